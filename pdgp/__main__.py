@@ -1,0 +1,3 @@
+from pdgp.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands `pdgp` and `pdgp-iccma`: thin shells over the library."""

@@ -1,0 +1,67 @@
+"""`pdgp`: the list of commands. Each one's module is imported only when it is needed."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+import click
+
+import pdgp
+from pdgp.cli.process import launch
+from pdgp.errors import unknown
+
+_JOBS = {
+    "Decide between plans": {
+        "scenarios": ["evaluate", "critique", "compile", "init", "plan", "questions"],
+        "plans": ["validate"],
+    },
+    "Solve frameworks": {"solve": ["solve", "audiences"], "frameworks": ["convert", "generate"]},
+    "Measure and explore": {"experiments": ["bench"], "examples": ["examples"]},
+}
+_MODULES = {
+    name: module for job in _JOBS.values() for module, names in job.items() for name in names
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _MODULES:
+            raise unknown("command", cmd_name, _MODULES)
+        members = vars(import_module(f"pdgp.cli.{_MODULES[cmd_name]}")).values()
+        return next(
+            each for each in members if isinstance(each, click.Command) and each.name == cmd_name
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, modules in _JOBS.items():
+            names = [name for names in modules.values() for name in names]
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(f"{n:10}", self.get_command(ctx, n).get_short_help_str(66)) for n in names]
+                )
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(pdgp.__version__, message="pdgp %(version)s")
+@click.option(
+    "--plugin",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False),
+    help="Run this Python file first, for example to register a question.",
+)
+def app(plugin: tuple[str, ...]) -> None:
+    """Say which plan is acceptable to whom, and why.
+
+    \b
+    Example:
+      pdgp evaluate example:journey
+    """
+    for path in plugin:
+        import_module("runpy").run_path(path)
+
+
+def main() -> None:
+    launch(lambda: app(prog_name="pdgp"))

@@ -1,0 +1,97 @@
+"""Options and output that several commands share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+import click
+
+from pdgp.cli.process import time_limit
+
+SECONDS = click.FloatRange(0, min_open=True)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+timeout_option = click.option(
+    "--timeout", type=SECONDS, metavar="SECONDS", help="Then stop, with exit status 3."
+)
+from_option = click.option(
+    "--from", "source_format", metavar="FORMAT", help="The input's format; recognised if not given."
+)
+to_option = click.option(
+    "--to",
+    "target_format",
+    metavar="FORMAT",
+    help="af, apx, tgf, json, pyarg, xray, aif, graphml or dot; by default from the file's name.",
+)
+output_option = click.option(
+    "-o",
+    "--output",
+    default="-",
+    metavar="FILE",
+    help="Where to write; by default standard output.",
+)
+lossy_option = click.option("--lossy", is_flag=True, help="Drop what the format cannot hold.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    help="The same seed gives the same result.",
+)
+
+
+def time_limited(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--timeout`."""
+
+    @wraps(command)
+    def limited(timeout: float | None, **given: Any) -> None:
+        with time_limit(timeout):
+            command(**given)
+
+    return timeout_option(limited)
+
+
+def to_json(document: object) -> str:
+    import json
+
+    return json.dumps(document, ensure_ascii=False)
+
+
+def show(as_json: bool, document: Callable[[], object], text: Callable[[], str]) -> None:
+    print(to_json(document()) if as_json else text())
+
+
+def write_framework(
+    framework: Any, output: str, target_format: str | None, lossy: bool, as_json: bool
+) -> None:
+    """With `--json`, standard output gets the framework as JSON, or else a record of the file."""
+    import pdgp
+
+    pdgp.write_framework(
+        framework,
+        output,
+        target_format or ("json" if as_json and output == "-" else None),
+        lossy=lossy,
+    )
+    if as_json and output != "-":
+        sizes = {"arguments": framework.graph.size, "attacks": len(framework.graph)}
+        print(to_json({"file": output, "kind": framework.kind, **sizes}))
+
+
+@contextmanager
+def progress_line(noun: str) -> Iterator[Callable[[int, int], None]]:
+    """Counts work done on a terminal, and stays silent in a pipe."""
+
+    def report(done: int, total: int) -> None:
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{done:,} of {total:,} {noun}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield report
+    finally:
+        if sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,166 @@
+"""`pdgp solve` and `pdgp audiences`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import pdgp
+from pdgp.cli.options import from_option, json_option, show, time_limited, timeout_option, to_json
+from pdgp.cli.process import time_limit
+from pdgp.errors import InputError, TimeLimitError
+from pdgp.render.extensions import (
+    acceptance_text,
+    labelling_text,
+    parse_set,
+    set_text,
+    survey_json,
+    survey_text,
+)
+
+if TYPE_CHECKING:
+    from pdgp.abstract import Framework
+    from pdgp.solving.tasks import Options
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "-s",
+    "--semantics",
+    default="preferred",
+    show_default=True,
+    metavar="NAME",
+    help="conflict-free, admissible, complete, grounded, preferred, stable, semi-stable, stage or ideal.",
+)
+@click.option(
+    "--audience", metavar="ORDER", help='Such as "life > property"; replaces the file\'s own.'
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N extensions.")
+@click.option("--one", is_flag=True, help="Find one extension: the same as --limit 1.")
+@click.option(
+    "--labellings", is_flag=True, help="Also list what each extension defeats, and the rest."
+)
+@click.option("--count", is_flag=True, help="Count the extensions.")
+@click.option("--credulous", metavar="ARGUMENT", help="Is it in some extension?")
+@click.option("--sceptical", "--skeptical", metavar="ARGUMENT", help="Is it in every extension?")
+@click.option(
+    "--accepted",
+    type=click.Choice(["credulous", "sceptical"]),
+    help="List all that are so accepted.",
+)
+@click.option("--verify", metavar="SET", help='Is this set, such as "a,c", an extension?')
+@click.option("--threads", type=int, metavar="N", help="By default one for each core, up to four.")
+@timeout_option
+@from_option
+@json_option
+def solve(
+    file: str, source_format: str | None, timeout: float | None, as_json: bool, **given: Any
+) -> None:
+    """Find the extensions of a framework, or answer a question about them.
+
+    \b
+    Examples:
+      pdgp solve example:weather
+      pdgp solve example:hal-carla --audience "life > property"
+      pdgp solve example:floating -s stable --sceptical d
+    """
+    asked = [
+        name
+        for name in ("count", "credulous", "sceptical", "accepted", "verify")
+        if given[name] not in (None, False)
+    ]
+    asked += [name for name in ("labellings", "limit", "one") if given[name]][:1]
+    if len(asked) > 1:
+        raise InputError(
+            f"--{asked[0]} and --{asked[1]} ask different questions", "give one of them"
+        )
+    with time_limit(timeout) as remaining:
+        semantics = pdgp.Semantics.named(given["semantics"])
+        framework = pdgp.read_framework(file, source_format)
+        options: Options = {
+            "audience": given["audience"],
+            "threads": given["threads"],
+            "timeout": remaining(),
+        }
+        if not asked or asked[0] in ("labellings", "limit", "one"):
+            find = pdgp.labellings if given["labellings"] else pdgp.extensions
+            found = find(
+                framework, semantics, limit=1 if given["one"] else given["limit"], **options
+            )
+            (_stream_json if as_json else _stream_text)(found, semantics, given["labellings"])
+        else:
+            document, text = _answer(framework, semantics, asked[0], given[asked[0]], options)
+            print(to_json({"semantics": semantics, **document}) if as_json else text)
+
+
+def _answer(
+    framework: Framework, semantics: str, question: str, subject: str, options: Options
+) -> tuple[dict[str, object], str]:
+    if question == "count":
+        count = pdgp.count_extensions(framework, semantics, **options)
+        return {"count": count}, str(count)
+    if question == "accepted":
+        find = pdgp.credulously_accepted if subject == "credulous" else pdgp.sceptically_accepted
+        names = find(framework, semantics, **options)
+        return {"accepted": names}, set_text(names)
+    if question == "verify":
+        holds = pdgp.is_extension(framework, members := parse_set(subject), semantics, **options)
+        return (
+            {"extension": holds},
+            f"{'yes' if holds else 'no'}: {set_text(members)} is {'' if holds else 'not '}{semantics}",
+        )
+    answer = (pdgp.credulous if question == "credulous" else pdgp.sceptical)(
+        framework, subject, semantics, **options
+    )
+    return {"argument": subject, **answer._asdict()}, acceptance_text(answer, subject, semantics)
+
+
+def _stream_text(found: Iterator[Any], semantics: str, labelled: bool) -> None:
+    lines = map(labelling_text if labelled else set_text, found)
+    print(next(lines, f"no {semantics} extension"), flush=True)
+    for line in lines:
+        print(line, flush=True)
+
+
+def _stream_json(found: Iterator[Any], semantics: str, labelled: bool) -> None:
+    """Nothing is printed before the first result, so that an empty list always means none."""
+    items = (
+        to_json(dict(zip(("in", "out", "undecided"), each, strict=True)) if labelled else each)
+        for each in found
+    )
+    key = "labellings" if labelled else "extensions"
+    print(f'{{"semantics": "{semantics}", "{key}": [{next(items, "")}', end="")
+    try:
+        for item in items:
+            print(f",\n{item}", end="", flush=True)
+    except TimeLimitError:
+        print('], "timed_out": true}')
+        raise
+    print("]}")
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--audience",
+    metavar="PARTIAL",
+    help="Consider only orders that fit this one; replaces the file's own.",
+)
+@time_limited
+@from_option
+@json_option
+def audiences(file: str, audience: str | None, source_format: str | None, as_json: bool) -> None:
+    """Give each argument's status over every order of values.
+
+    An argument is objective if every order accepts it, indefensible if none does, and otherwise
+    subjective. A subjective one comes with an order for each outcome.
+
+    \b
+    Example:
+      pdgp audiences example:hal-carla
+    """
+    found = pdgp.survey(pdgp.read_framework(file, source_format), audience)
+    show(as_json, lambda: survey_json(found), lambda: survey_text(found))

@@ -1,0 +1,1 @@
+"""Scenarios, proposals, critical questions, their compilation into frameworks, and verdicts."""

@@ -1,0 +1,132 @@
+"""How a plan fares in one set of beliefs: its run, the values it affects, the norms it breaks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from pdgp.critique.beliefs import match
+from pdgp.critique.scenario import Rule, Scenario
+from pdgp.planning.checker import check_plan
+from pdgp.planning.formulas import TOTAL_TIME, Atom, Connective, Formula, Literal, Temporal
+from pdgp.planning.numbers import show
+from pdgp.planning.plans import Plan
+from pdgp.planning.runs import Run, is_total
+from pdgp.planning.tasks import Task, show_value
+from pdgp.wording import listed
+
+_T = TypeVar("_T")
+
+
+class Trial(NamedTuple):
+    """One side of a value rule or a norm, tried on the whole run or (with `step`) on a step."""
+
+    written: Formula
+    bound: Formula
+    holds: bool
+    step: int | None = None
+
+    @property
+    def atoms(self) -> set[Atom]:
+        return {atom for atom in self.bound.atoms() if not is_total(atom)}
+
+
+class Appraisal:
+    """What follows from running `plan` in `task`, worked out on demand."""
+
+    def __init__(self, scenario: Scenario, task: Task, plan: Plan) -> None:
+        self._scenario = scenario
+        self.run: Run = check_plan(task, plan)
+        self._memo: dict[Hashable, Any] = {}
+
+    def remembered(self, key: Hashable, work: Callable[[], _T]) -> _T:
+        """The result of `work`, shared by all agents who hold these beliefs."""
+        if key not in self._memo:
+            self._memo[key] = work()
+        result: _T = self._memo[key]
+        return result
+
+    def trials(self, value: str, side: str) -> list[Trial]:
+        """Every test of a value's `promoted` or `demoted` rules."""
+        rules = self._scenario.values.get(value, ())
+        return self.remembered(
+            (value, side), lambda: [t for r in rules for t in self._try(r, side)]
+        )
+
+    def _try(self, rule: Rule, side: str) -> Iterator[Trial]:
+        if (formula := getattr(rule, side)) is None:
+            return
+        if not rule.step:
+            yield self._trial(formula, {}, None)
+            return
+        for index, step in enumerate(self.run.plan.steps):
+            if (binding := match(rule.step, step.call)) is not None:
+                yield self._trial(formula, binding, index)
+
+    def _trial(self, formula: Formula, binding: dict[str, str], step: int | None) -> Trial:
+        bound = formula.bind(binding, self.run.task)
+        tick = None if step is None else self.run.starts[step].tick
+        return Trial(formula, bound, self.run.satisfies(bound, tick), step)
+
+    def hits(self, value: str, side: str) -> list[Trial]:
+        return [trial for trial in self.trials(value, side) if trial.holds]
+
+    @cached_property
+    def demoted(self) -> tuple[str, ...]:
+        return tuple(value for value in self._scenario.values if self.hits(value, "demoted"))
+
+    @cached_property
+    def promoted(self) -> tuple[str, ...]:
+        """The values that some rule promotes and none demotes."""
+        rest = (value for value in self._scenario.values if value not in self.demoted)
+        return tuple(value for value in rest if self.hits(value, "promoted"))
+
+    @cached_property
+    def broken_norms(self) -> dict[str, Trial]:
+        trials = {name: self._trial(norm, {}, None) for name, norm in self._scenario.norms.items()}
+        return {name: trial for name, trial in trials.items() if not trial.holds}
+
+    def reason(self, trial: Trial) -> str:
+        """Why a trial came out as it did."""
+        tick = None if trial.step is None else self.run.starts[trial.step].tick
+        why = listed(dict.fromkeys(self._causes(trial.bound, tick)), most=3)
+        if trial.step is None:
+            return why or f"{trial.written} is {'true' if trial.holds else 'false'}"
+        return f"it has {self.run.words.step(trial.step).removesuffix(',')}{f', when {why}' if why else ''}"
+
+    def _causes(self, rule: Formula, tick: int | None) -> Iterator[str]:
+        run = self.run
+        if isinstance(rule, Connective):
+            for part in rule.deciding(lambda part: run.satisfies(part, tick)):
+                yield from self._causes(part, tick)
+        elif isinstance(rule, Temporal):
+            if witness := run.witness(rule):
+                yield from self._causes(rule.body, witness)
+            else:
+                yield f"{rule.body} {'never' if rule.word == 'sometime' else 'always'} holds"
+        else:
+            for atom in rule.atoms():
+                value = run.state(tick)(atom)
+                if atom == TOTAL_TIME:
+                    yield f"it takes {show(run.makespan)}"
+                elif is_total(atom):
+                    yield f"it has {show(value or 0) if value else 'no'} ({' '.join(atom[2:])}) step{'s' * (value != 1)}"
+                elif isinstance(rule, Literal):
+                    yield f"{Literal(atom)} is {'false' if value is None else 'true'}"
+                else:
+                    yield show_value(atom, value, run.task.domain)
+
+
+class Appraiser:
+    """Hands out one appraisal for each plan in each set of beliefs."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._done: dict[tuple[Task, int], Appraisal] = {}
+
+    def __call__(self, task: Task, plan: Plan) -> Appraisal:
+        key = task, id(plan)  # The appraisal keeps the plan alive, so its id stays its own.
+        if key not in self._done:
+            self._done[key] = Appraisal(self.scenario, task, plan)
+        return self._done[key]

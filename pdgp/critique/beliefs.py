@@ -1,0 +1,163 @@
+"""Where two agents' beliefs differ, what evidence covers, and granting another's belief."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import structs
+
+from pdgp.critique.specifications import comparable, differing_parts
+from pdgp.planning.actions import Action, Moment, renamed
+from pdgp.planning.formulas import Atom, show_atom, show_types, show_variables
+from pdgp.planning.problems import Fact, with_facts
+from pdgp.planning.tasks import Task, TimedLiteral
+
+ACTION_PARTS = ("definition", "duration", "conditions", "effects")
+
+
+class Topic(NamedTuple):
+    """One thing that agents can disagree about, and have evidence for.
+
+    `kind` is `fact`, with an atom as `subject`; or `object` or one of `ACTION_PARTS`, with a name.
+    """
+
+    kind: str
+    subject: Atom
+
+    def __str__(self) -> str:
+        if self.kind == "fact":
+            return show_atom(self.subject)
+        return f"{self.kind} {'' if self.kind == 'object' else 'of '}{self.subject[0]}"
+
+
+def match(pattern: Atom, atom: Atom) -> dict[str, str] | None:
+    """The binding, if any, under which `atom` begins with `pattern`."""
+    binding: dict[str, str] = {}
+    for wanted, found in zip(pattern, atom, strict=False):
+        if found != (binding.setdefault(wanted, found) if wanted[0] == "?" else wanted):
+            return None
+    return binding if len(pattern) <= len(atom) else None
+
+
+@dataclass(frozen=True)
+class Backing:
+    """The beliefs for which an agent has evidence."""
+
+    topics: frozenset[Topic] = frozenset()
+    patterns: tuple[Fact, ...] = ()
+    """Facts with variables: every instance that the agent believes is backed."""
+    everything: bool = False
+
+    @cached_property
+    def _objects(self) -> set[str]:
+        return {thing for kind, subject in self.topics if kind == "fact" for thing in subject[1:]}
+
+    def covers(self, topic: Topic, beliefs: Task) -> bool:
+        if self.everything or topic in self.topics:
+            return True
+        if topic.kind == "object":
+            return topic.subject[0] in self._objects
+        holds = topic.subject in beliefs.initial
+        return topic.kind == "fact" and any(
+            match(pattern.atom, topic.subject) is not None and (pattern.value is not None) == holds
+            for pattern in self.patterns
+        )
+
+
+def timetable(task: Task) -> dict[Atom, list[TimedLiteral]]:
+    changes: dict[Atom, list[TimedLiteral]] = defaultdict(list)
+    for change in task.timed:
+        changes[change.literal.atom].append(change)
+    return changes
+
+
+def differences(one: Task, other: Task) -> frozenset[Topic]:
+    """The topics on which two sets of beliefs disagree."""
+    return frozenset(() if one is other else _differences(one, other))
+
+
+def _differences(one: Task, other: Task) -> Iterator[Topic]:
+    facts = {atom for atom, _ in one.initial.items() ^ other.initial.items()}
+    facts.update(change.literal.atom for change in set(one.timed) ^ set(other.timed))
+    yield from (Topic("fact", atom) for atom in facts)
+    for name, types in one.objects.items():
+        theirs = other.objects.get(name)
+        if theirs is None or one.domain.ancestors(types) != other.domain.ancestors(theirs):
+            yield Topic("object", (name,))
+    for name, action in one.domain.actions.items():
+        for part in differing_parts(action, other.domain.actions.get(name)):
+            yield Topic(part, (name,))
+
+
+def statement(task: Task, topic: Topic) -> str:
+    """What these beliefs say on a topic."""
+    name = topic.subject[0]
+    if topic.kind == "fact":
+        return task.statement(topic.subject)
+    if topic.kind == "object":
+        return (
+            f"{name} - {show_types(task.objects[name])}"
+            if name in task.objects
+            else f"no object {name}"
+        )
+    if (action := task.domain.actions.get(name)) is None:
+        return f"no action {name}"
+    if topic.kind == "definition":
+        return f"an action ({f'{name} {show_variables(action.parameters)}'.strip()})"
+    if topic.kind == "duration":
+        return f"{name} with {' and '.join(str(bound) for _, bound in action.duration) or 'any duration'}"
+    parts = action.conditions if topic.kind == "conditions" else action.effects
+    elements = [
+        f"({at} {each})" if action.durative else str(each) for at in Moment for each in parts[at]
+    ]
+    return f"{name} with the {topic.kind} {' '.join(elements) or '()'}"
+
+
+def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:
+    """`task`, with what `source` believes on these topics in place of its own view."""
+    atoms = {subject for kind, subject in topics if kind == "fact"}
+    timed = [
+        Fact(c.literal.atom, c.literal.positive or None, c.time)
+        for c in source.timed
+        if c.literal.atom in atoms
+    ]
+    task = replace(task, timed=tuple(c for c in task.timed if c.literal.atom not in atoms))
+    task = with_facts(
+        task, [*(Fact(atom, source.initial.get(atom)) for atom in sorted(atoms)), *timed]
+    )
+
+    named = {subject[0] for kind, subject in topics if kind == "object"}
+    named.update(thing for atom in atoms for thing in atom[1:] if thing not in task.objects)
+    kinds = {
+        n: tuple(sorted(source.domain.ancestors(t)))
+        for n, t in source.objects.items()
+        if n in named
+    }
+    actions = dict(task.domain.actions)
+    for part, (name, *_) in sorted(topics):
+        if part in ACTION_PARTS:
+            actions[name] = _with_part(actions.get(name), source.domain.actions[name], part)
+    mine, theirs = task.domain, source.domain
+    domain = replace(
+        mine,
+        types={**theirs.types, **mine.types},
+        functions={**theirs.functions, **mine.functions},
+        actions=actions,
+    )
+    return replace(task, domain=domain, objects={**task.objects, **kinds})
+
+
+def _with_part(action: Action | None, source: Action, part: str) -> Action:
+    if action is None or not comparable(action, source):
+        return source
+    action = renamed(action, (name for name, _ in source.parameters))
+    field = "parameters" if part == "definition" else part
+    return structs.replace(action, **{field: getattr(source, field)})
+
+
+def fact_topics(atoms: Iterable[Atom]) -> set[Topic]:
+    return {Topic("fact", atom) for atom in atoms}

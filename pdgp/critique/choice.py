@@ -1,0 +1,47 @@
+"""Choosing among accepted plans, by the values that they promote and demote."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from pdgp.abstract import Audience
+
+Signs = Mapping[str, int]
+"""1 for each value that a plan promotes, and -1 for each that it demotes."""
+
+
+def beats(one: Signs, other: Signs, audience: Audience) -> bool:
+    """Whether `one` does better on the highest value where they differ, in every fitting order."""
+    better = [value for value in {*one, *other} if one.get(value, 0) > other.get(value, 0)]
+    worse = [value for value in {*one, *other} if one.get(value, 0) < other.get(value, 0)]
+    return bool(better) and all(any(audience.prefers(v, w) for v in better) for w in worse)
+
+
+def best(plans: Mapping[str, Signs], audience: Audience) -> tuple[str, ...]:
+    """The plans that no other beats."""
+    return tuple(
+        name
+        for name, signs in plans.items()
+        if not any(beats(o, signs, audience) for o in plans.values())
+    )
+
+
+def recommend(plans: Mapping[str, Signs], audiences: Sequence[Audience]) -> str | None:
+    """Among plans that all accept, and that no other improves on for one at no cost to the rest:
+    the one that promotes most values, then demotes fewest, then comes first.
+    """
+
+    def improves(one: Signs, other: Signs) -> bool:
+        return any(beats(one, other, a) for a in audiences) and not any(
+            beats(other, one, a) for a in audiences
+        )
+
+    def tally(signs: Iterable[int]) -> tuple[int, int]:
+        listed = list(signs)
+        return -listed.count(1), listed.count(-1)
+
+    unimproved = [
+        name for name, signs in plans.items() if not any(improves(o, signs) for o in plans.values())
+    ]
+    # Partial orders can make improvement go in a circle, and then none is ruled out.
+    return min(unimproved or plans, key=lambda name: tally(plans[name].values()), default=None)

@@ -1,0 +1,1 @@
+"""The catalogue of critical questions, and the test behind each."""

@@ -1,0 +1,27 @@
+"""Turning the critic's plan check into points, for the questions that rest on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pdgp.critique.examination import Examination
+from pdgp.critique.findings import Point
+from pdgp.planning.faults import Flaw
+from pdgp.planning.slack import allen
+
+
+def points_for(flaw: Flaw, look: Examination) -> Iterator[Point]:
+    """One point for each root fault of this kind, however many steps have it."""
+    plan = look.run.plan
+    for fault, steps in look.faults:
+        if fault.question is not flaw:
+            continue
+        relation, message, count = None, fault.message, max(1, len(steps))
+        other = fault.culprit.step if fault.culprit else None
+        if flaw in (Flaw.CONDITION_CLASH, Flaw.EFFECT_CLASH) and other is not None:
+            relation = allen(plan.steps[steps[0]], plan.steps[other])
+            steps = (*steps, other)
+        element = plan.steps[steps[0]].text if flaw is Flaw.DURATION else fault.condition
+        yield Point(
+            element, message, steps, look.fault_topics(fault), relation=relation, count=count
+        )

@@ -1,0 +1,139 @@
+"""Layers 6 and 7: side effects and alternatives (thesis, Sections 3.5.7 and 3.5.8)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+
+from pdgp.critique.appraisal import Appraisal
+from pdgp.critique.beliefs import match
+from pdgp.critique.examination import Examination
+from pdgp.critique.findings import Point
+from pdgp.critique.questions.timing import BEST_FEW
+from pdgp.critique.scenario import Candidate, Rule
+from pdgp.planning.actions import Action, Moment
+from pdgp.planning.formulas import Atom, show_atom
+from pdgp.planning.numbers import Time, show
+from pdgp.planning.plans import Step
+from pdgp.wording import listed
+
+_MOST_INSTANCES = 10_000
+
+
+def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
+    proposal = look.proposal
+    for value in look.scenario.values:
+        heeded = value in look.critic.recognises
+        if (value in proposal.promotes) != claimed or not (
+            heeded or look.critic.name == proposal.by
+        ):
+            continue
+        hits = look.appraisal.hits(value, "demoted") if proposal.plan and heeded else []
+        if hits:
+            steps = tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None))
+            topics = look.topics(atom for hit in hits for atom in hit.atoms)
+            message = f"it demotes {value}: {look.appraisal.reason(hits[0])}"
+            yield Point(value, message, steps, topics, value, count=max(1, len(steps)))
+        elif value in proposal.demotes:
+            yield Point(value, f"it demotes {value}, as its proposal says", value=value)
+
+
+def demotes_own_value(look: Examination) -> Iterator[Point]:
+    return _harms(look, claimed=True)
+
+
+def demotes_other_value(look: Examination) -> Iterator[Point]:
+    return _harms(look, claimed=False)
+
+
+def precludes_valued_action(look: Examination) -> Iterator[Point]:
+    """The action is possible at the outset, is not in the plan, and is impossible after it."""
+    run, critic = look.run, look.critic
+    taken = {step.call for step in run.plan.steps}
+    for value in look.scenario.values if look.sound else ():
+        others = critic.recognises - {value}
+        least = others and all(critic.prefers.prefers(other, value) for other in others)
+        if least or value not in critic.recognises or value in look.proposal.promotes:
+            continue
+        for call in _valued_actions(look, value):
+            action = look.beliefs.instance(Step(call, Time(0)))
+            if call in taken or not isinstance(action, Action):
+                continue
+            needs = [*action.conditions[Moment.START]]
+            lost = [need for need in needs if not need.holds(run.history.now)]
+            if lost and all(need.holds(run.task.initial.get) for need in needs):
+                name = show_atom(call)
+                message = (
+                    f"it rules out {name}, which would serve {value}: {lost[0]} no longer holds"
+                )
+                yield Point(name, message, value=value)
+                break
+
+
+def _valued_actions(look: Examination, value: str) -> Iterator[Atom]:
+    """Actions that a rule says promote a value, then the steps of the critic's plans that do."""
+    for rule in look.scenario.values[value]:
+        yield from _instances(look, rule)
+    for other, appraisal in look.alternatives():
+        if other.plan and value in _promoted(other, appraisal):
+            yield from dict.fromkeys(step.call for step in other.plan.steps)
+
+
+def _instances(look: Examination, rule: Rule) -> Iterator[Atom]:
+    task = look.beliefs
+    if not (rule.step and rule.promoted and (action := task.domain.actions.get(rule.step[0]))):
+        return
+    given = [*rule.step[1:], *["?"] * len(action.parameters)]
+    ranges = [
+        task.members(of) if g[0] == "?" else [g]
+        for g, (_, of) in zip(given, action.parameters, strict=False)
+    ]
+    for things in islice(product(*ranges), _MOST_INSTANCES):
+        binding = match(rule.step, call := (action.name, *things))
+        if binding is not None and look.run.satisfies(rule.promoted.bind(binding, task), 1):
+            yield call
+
+
+def _promoted(other: Candidate, appraisal: Appraisal | None) -> set[str]:
+    if appraisal is None:
+        return set(other.promotes)
+    return {*other.promotes, *appraisal.promoted} - {*other.demotes, *appraisal.demoted}
+
+
+def _offers(found: Iterable[tuple[Candidate, Appraisal | None]], does: str) -> Iterator[Point]:
+    """The best few alternatives: those that promote most, and then the quickest."""
+    ranked = sorted(
+        found, key=lambda pair: (-len(_promoted(*pair)), pair[1].run.makespan if pair[1] else 0)
+    )
+    for other, appraisal in ranked[:BEST_FEW]:
+        takes = f", and takes {show(appraisal.run.makespan)}" if appraisal else ""
+        yield Point(other.name, f"{other.name} {does}{takes}")
+
+
+def other_plan_same_values(look: Examination) -> Iterator[Point]:
+    claimed = look.proposal.promotes
+    found = (pair for pair in look.alternatives() if claimed and set(claimed) <= _promoted(*pair))
+    return _offers(found, f"also promotes {listed(claimed)}")
+
+
+def other_plan_same_outcome(look: Examination) -> Iterator[Point]:
+    """Where the plan changes facts, fluents such as fuel left are not compared."""
+    outcome, functions = look.proposal.outcome, look.published.domain.functions
+    wanted = {atom: value for atom, value in outcome.items() if atom[0] not in functions} or outcome
+    found = (
+        (other, appraisal)
+        for other, appraisal in look.alternatives()
+        if appraisal
+        and all(appraisal.run.history.now(atom) == value for atom, value in wanted.items())
+    )
+    return _offers(found, "brings about the same new circumstances")
+
+
+def other_plan_same_goal(look: Examination) -> Iterator[Point]:
+    goal = look.published.goal.bind({}, look.beliefs) if look.proposal.plan else None
+    found = (
+        (other, appraisal)
+        for other, appraisal in look.alternatives()
+        if not (goal and appraisal) or goal.holds(appraisal.run.history.now)
+    )
+    return _offers(found, "also reaches the goal")

@@ -1,0 +1,108 @@
+"""Layer 4: the plan proposal as a whole (thesis, Section 3.5.5), and its social context."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pdgp.critique.beliefs import Topic, fact_topics, timetable
+from pdgp.critique.examination import Examination
+from pdgp.critique.findings import Point
+from pdgp.critique.questions.actions import action_undefined
+from pdgp.critique.questions.faults import points_for
+from pdgp.planning.checker import check_plan
+from pdgp.planning.faults import Flaw
+from pdgp.planning.formulas import show_atom
+from pdgp.planning.plans import Plan
+from pdgp.wording import counted
+
+
+def plan_impossible(look: Examination) -> Iterator[Point]:
+    undefined = list(action_undefined(look))
+    faults = [(fault, steps) for fault, steps in look.faults if steps]
+    if failing := {*look.undefined, *(step for _, steps in faults for step in steps)}:
+        first = min(failing, key=lambda step: look.run.starts[step].tick)
+        topics = [
+            *(point.topics for point in undefined),
+            *(look.fault_topics(f) for f, _ in faults),
+        ]
+        where = look.run.words.step(first).removesuffix(",")
+        rest = f", and at {counted(len(failing) - 1, 'other step')}" if len(failing) > 1 else ""
+        message = f"it cannot be carried out: it breaks down at {where}{rest}"
+        yield Point(look.proposal.name, message, topics=frozenset().union(*topics))
+
+
+def initial_state_differs(look: Examination) -> Iterator[Point]:
+    """Only a difference that some fault rests on counts."""
+    bearing = frozenset().union(*(look.fault_topics(fault) for fault, _ in look.faults))
+    claimed_timetable, own_timetable = timetable(look.published), timetable(look.beliefs)
+    for atom, claimed in look.proposal.circumstances.items() if bearing else ():
+        differs = (
+            claimed != look.beliefs.initial.get(atom)
+            or claimed_timetable[atom] != own_timetable[atom]
+        )
+        if differs and (topic := Topic("fact", atom)) in bearing:
+            said, own = look.published.statement(atom), look.beliefs.statement(atom)
+            message = f"it relies on {said}, but the initial state has {own}"
+            yield Point(show_atom(atom), message, topics=frozenset({topic}))
+
+
+def outcome_already_holds(look: Examination) -> Iterator[Point]:
+    outcome, initial = look.proposal.outcome, look.beliefs.initial
+    if (outcome or look.sound) and all(
+        initial.get(atom) == value for atom, value in outcome.items()
+    ):
+        # A plan that holds something steady against timed literals does have a point.
+        if outcome or not look.beliefs.timed:
+            message = "the new circumstances that it would bring already hold"
+            yield Point(look.proposal.name, message, topics=frozenset(fact_topics(outcome)))
+
+
+def goal_not_reached(look: Examination) -> Iterator[Point]:
+    return points_for(Flaw.GOAL, look)
+
+
+def value_not_recognised(look: Examination) -> Iterator[Point]:
+    for value in look.proposal.promotes:
+        if value not in look.critic.recognises:
+            yield Point(
+                value, f"{value} is not a value that {look.critic.name} recognises", value=value
+            )
+
+
+def value_not_promoted(look: Examination) -> Iterator[Point]:
+    """A claim that no rule speaks of is taken as made."""
+    appraisal = look.appraisal
+    for value in look.proposal.promotes:
+        if value not in look.critic.recognises or value in appraisal.promoted:
+            continue
+        trials = appraisal.hits(value, "demoted") or appraisal.trials(value, "promoted")
+        if trials or any(rule.promoted for rule in look.scenario.values[value]):
+            why = appraisal.reason(trials[0]) if trials else "it has no step that does"
+            tried = [*trials, *appraisal.trials(value, "promoted")]
+            topics = look.topics(atom for trial in tried for atom in trial.atoms)
+            yield Point(value, f"it does not promote {value}: {why}", topics=topics, value=value)
+
+
+def goal_already_holds(look: Examination) -> Iterator[Point]:
+    """It must also stay true through any timed literals."""
+    task = look.beliefs
+    goal = look.published.goal.bind({}, task)
+    if (
+        look.run.plan.steps
+        and goal.holds(task.initial.get)
+        and goal.holds(check_plan(task, Plan(())).history.now)
+    ):
+        topics = frozenset(fact_topics(goal.atoms()))
+        yield Point(
+            str(look.published.goal), "the goal already holds, with no plan at all", topics=topics
+        )
+
+
+def norm_broken(look: Examination) -> Iterator[Point]:
+    proposer = look.proposal.by
+    if not look.scenario.agents[proposer].may_propose:
+        yield Point(proposer, f"{proposer} has no authority to propose plans")
+    for name, trial in look.appraisal.broken_norms.items() if look.proposal.plan else ():
+        if name in look.critic.norms:
+            message = f"it breaks the norm {name}: {look.appraisal.reason(trial)}"
+            yield Point(name, message, topics=look.topics(trial.atoms))

@@ -1,0 +1,1 @@
+"""Solver benchmarks, and the runner that carries out their jobs."""

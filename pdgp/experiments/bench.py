@@ -1,0 +1,216 @@
+"""Timing ICCMA solvers side by side, with their answers and witnesses checked."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from pdgp.errors import InputError, Place, TimeLimitError, unknown
+from pdgp.experiments.runner import Progress, Result, run_jobs
+from pdgp.experiments.suites import Instance, instances
+from pdgp.files import Location, write_text
+from pdgp.formats import read_framework
+from pdgp.processes import command_of, run_capped
+from pdgp.solving.problems import Problem
+from pdgp.solving.tasks import is_extension
+
+TASKS = ("SE-PR", "DS-PR", "DC-CO", "SE-ST", "DC-ST", "DS-ST")
+
+
+class Row(NamedTuple):
+    """One run of one solver."""
+
+    solver: str
+    instance: str
+    family: str
+    task: str
+    argument: str
+    outcome: str
+    """`solved`, `timeout`, `failed`, `wrong`, or `disputed` where no witness settles a conflict."""
+    seconds: float
+    answer: str
+    witness: str
+    """`valid`, `invalid`, `missing`, `unchecked` (the check ran out of time), or empty if none is due."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    rows: Sequence[Row]
+    timeout: float
+
+    @property
+    def solvers(self) -> list[str]:
+        return list(dict.fromkeys(row.solver for row in self.rows))
+
+    def par2(self, rows: Iterable[Row]) -> float:
+        """Total wall time, with twice the limit for each run that is not solved."""
+        return sum(row.seconds if row.outcome == "solved" else 2 * self.timeout for row in rows)
+
+
+class _Run(NamedTuple):
+    command: Sequence[str]
+    instance: Instance
+    problem: Problem
+    timeout: float
+    memory: int
+    witnesses: Path
+
+    @property
+    def key(self) -> str:
+        program = Path(self.command[0]).stat()
+        what = [self.instance.digest, self.instance.argument, str(self.problem)]
+        return json.dumps([self.command, program.st_mtime_ns, *what, self.timeout, self.memory])
+
+
+def bench(
+    suite: Location,
+    output: Location,
+    solvers: Mapping[str, str] = {},
+    *,
+    tasks: Sequence[str] = TASKS,
+    threads: Sequence[int] = (),
+    timeout: float = 60,
+    memory: int = 8192,
+    seed: int = 0,
+    hard_for: tuple[str, float] | None = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Benchmark:
+    """Run pdgp and other solvers (names and command lines) on each instance and task.
+
+    `threads` runs pdgp once with each count. `memory` is in megabytes. `hard_for` keeps only the
+    queries that this solver answers, and takes at least so many seconds over. Results are kept
+    in the folder `output`, and a second call goes on where the first stopped.
+    """
+    folder, problems = Path(output), [Problem.named(task) for task in tasks]
+    own = [sys.executable, "-m", "pdgp.cli.iccma"]
+    commands = {f"pdgp-{count}": [*own, "--threads", str(count)] for count in threads} or {
+        "pdgp": own
+    }
+    commands |= {name: command_of(line) for name, line in solvers.items()}
+    if hard_for and hard_for[0] not in commands:
+        raise unknown("solver", hard_for[0], commands)
+    try:
+        (witnesses := folder / "witnesses").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot make the folder: {error.strerror}", "", Place(str(folder))
+        ) from None
+    queries = [(i, p) for i in instances(Path(suite), seed, folder / "instances") for p in problems]
+
+    def run(names: Iterable[str]) -> dict[tuple[str, Instance, Problem], Result]:
+        runs = {
+            (n, *q): _Run(commands[n], *q, timeout, memory, witnesses)
+            for q in queries
+            for n in names
+        }
+        jobs = {each.key: each for each in runs.values()}
+        results = run_jobs(
+            _measure, jobs, journal=folder / "journal.jsonl", workers=workers, progress=progress
+        )
+        return {key: results[each.key] for key, each in runs.items()}
+
+    if hard_for:
+        timings = run([hard_for[0]])
+        queries = [
+            (i, p)
+            for (_, i, p), r in timings.items()
+            if r["outcome"] == "solved" and r["seconds"] >= hard_for[1]
+        ]
+    results = run(commands)
+    rows = [
+        row
+        for query in queries
+        for row in _judged(*query, {n: results[n, *query] for n in commands})
+    ]
+    return Benchmark(rows, timeout)
+
+
+def _judged(instance: Instance, problem: Problem, results: Mapping[str, Result]) -> Iterable[Row]:
+    """A valid witness proves its answer. Failing one, a majority decides."""
+    solved = [result for result in results.values() if result["outcome"] == "solved"]
+    proved = [result["answer"] for result in solved if result["witness"] == "valid"]
+    votes = Counter(proved or [result["answer"] for result in solved]).most_common(2)
+    tied = len(votes) == 2 and votes[0][1] == votes[1][1]
+    for name, result in results.items():
+        outcome = result["outcome"]
+        if outcome == "solved" and (tied or result["answer"] != votes[0][0]):
+            outcome = "disputed" if tied else "wrong"
+        argument = instance.argument if problem.needs_argument else ""
+        details = (result["seconds"], result["answer"], result["witness"])
+        yield Row(name, instance.name, instance.family, str(problem), argument, outcome, *details)
+
+
+def _measure(run: _Run) -> Result:
+    query = ["-a", run.instance.argument] if run.problem.needs_argument else []
+    command = [*run.command, "-p", str(run.problem), "-f", str(run.instance.path), *query]
+    finished = run_capped(command, run.timeout, run.memory)
+    lines = [line.split() for line in finished.output.splitlines()]
+    sets = [sorted(set(words[1:])) for words in lines if words[:1] == ["w"]]
+    said = next(
+        (
+            words[0]
+            for words in lines
+            if len(words) == 1 and (words[0] in ("YES", "NO") or words[0].isdigit())
+        ),
+        "",
+    )
+    answer = {"SE": "YES" if sets else said, "EE": _fingerprint(sets) if sets else said}.get(
+        run.problem.task, said
+    )
+    result = {
+        "outcome": "solved",
+        "seconds": round(finished.seconds, 4),
+        "answer": answer,
+        "witness": "",
+    }
+    if finished.status is None or not answer or finished.status not in (0, 10, 20):
+        return result | {
+            "outcome": "timeout" if finished.status is None else "failed",
+            "answer": "",
+        }
+    if (run.problem.task, answer) in (("SE", "YES"), ("DC", "YES"), ("DS", "NO")):
+        result["witness"] = _checked(run, sets[0]) if sets else "missing"
+    return result
+
+
+def _fingerprint(sets: list[list[str]]) -> str:
+    return f"{len(sets)} sets {sha256(repr(sorted(sets)).encode()).hexdigest()[:12]}"
+
+
+_framework_at = lru_cache(maxsize=1)(read_framework)
+
+
+def _checked(run: _Run, members: list[str]) -> str:
+    """Each distinct witness is verified once, as that can be as hard as finding it."""
+    if run.problem.needs_argument and (run.instance.argument in members) != (
+        run.problem.task == "DC"
+    ):
+        return "invalid"
+    record = (
+        run.witnesses
+        / sha256(f"{run.instance.digest} {run.problem.semantics} {members}".encode()).hexdigest()[
+            :24
+        ]
+    )
+    if not record.exists():
+        try:
+            valid = is_extension(
+                _framework_at(run.instance.path),
+                members,
+                run.problem.semantics,
+                timeout=run.timeout,
+            )
+        except InputError:
+            valid = False
+        except TimeLimitError:
+            return "unchecked"
+        write_text(record, ["valid" if valid else "invalid"])
+    return record.read_text()

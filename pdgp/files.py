@@ -1,0 +1,155 @@
+"""Text in and out: users' files, standard input, and the data that ships with pdgp."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from pdgp import limits
+from pdgp.errors import InputError, Place, unknown
+
+Location = str | os.PathLike[str]
+"""A path, `-` for standard input, or `example:NAME`."""
+
+_EXAMPLE = "example:"
+
+
+class Source(NamedTuple):
+    """A text, and the name under which errors report it."""
+
+    name: str
+    text: str
+
+    @classmethod
+    def of_text(cls, text: str, name: str = "<text>") -> Source:
+        """Text from a program, made uniform as a file's text is."""
+        return cls(name, canonical(re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))))
+
+    def place(self, offset: int) -> Place:
+        """The position of the character at `offset`."""
+        start = self.text.rfind("\n", 0, offset) + 1
+        end = self.text.find("\n", offset)
+        line = self.text[start:] if end < 0 else self.text[start:end]
+        return Place(self.name, self.text.count("\n", 0, start) + 1, offset - start + 1, line)
+
+    def line(self, number: int) -> Place:
+        """The position of a whole line."""
+        return Place(self.name, number, 0, self.text.split("\n", number)[number - 1])
+
+    def find(self, names: Sequence[str], comment: str = "\n") -> Place:
+        """The first line that has all of `names` before any `comment`, or else the whole file."""
+        words = [re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])") for name in names]
+        for number, line in enumerate(self.text.split("\n") if names else (), 1):
+            if names[0] in line:
+                found = [word.search(line.partition(comment)[0]) for word in words]
+                if found[0] and all(found):
+                    return Place(self.name, number, found[0].start() + 1, line)
+        return Place(self.name)
+
+    @contextmanager
+    def blamed(self, comment: str = "\n") -> Iterator[None]:
+        """Locate in this text any input error that has no position of its own."""
+        try:
+            yield
+        except InputError as error:
+            raise error.at(error.place or self.find(error.about, comment)) from None
+
+
+def canonical(text: str) -> str:
+    """One spelling for each accented letter, however it was typed."""
+    return unicodedata.normalize("NFC", text)
+
+
+def read_source(location: Location) -> Source:
+    """Read UTF-8 text, with any byte-order mark and any style of line ending."""
+    piped = location == "-"
+    name = "<stdin>" if piped else os.fspath(location)
+    too_large = InputError(f"the text is longer than {limits.FILE_BYTES:,} bytes", "", Place(name))
+    try:
+        file = sys.stdin.fileno() if piped else resolve(location)
+        with open(file, encoding="utf-8-sig", closefd=not piped) as stream:
+            if os.fstat(stream.fileno()).st_size > limits.FILE_BYTES:
+                raise too_large
+            text = stream.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}", "", Place(name)) from None
+    except UnicodeDecodeError as error:
+        place = Place(name, error.object.count(b"\n", 0, error.start) + 1)
+        raise InputError("this is not UTF-8 text", "save the file as UTF-8", place) from None
+    if len(text) > limits.FILE_BYTES:
+        raise too_large
+    return Source(name, canonical(text))
+
+
+def write_text(location: Location, pieces: Iterable[str]) -> None:
+    """Write a file whole or not at all. `-` is standard output."""
+    if location == "-":
+        sys.stdout.writelines(pieces)
+        return
+    text, path = "".join(pieces), Path(location)
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe is not ours to replace.
+            path.write_text(text, encoding="utf-8")
+            return
+        path = path.resolve()
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        place = Place(os.fspath(location))
+        raise InputError(f"cannot write the file: {error.strerror}", "", place) from None
+
+
+def shipped(folder: str) -> Path:
+    """One of the installed data folders: `encodings`, `frameworks` or `grammar`."""
+    # Not importlib.resources: importing it would add a tenth to the time of a small job.
+    package = find_spec("pdgp_data")
+    assert package and package.submodule_search_locations, "pdgp has not been installed"
+    return Path(next(iter(package.submodule_search_locations)), folder)
+
+
+def examples() -> dict[str, Path]:
+    """The shipped examples by name: each a framework file, or a scenario beside its PDDL."""
+    folder = shipped("frameworks")
+    found = [*sorted(folder.glob("*/*.toml")), *sorted(folder.glob("*.apx"))]
+    return {path.stem: path for path in found}
+
+
+def resolve(location: Location) -> Path:
+    """The path that a location stands for."""
+    if not (isinstance(location, str) and location.startswith(_EXAMPLE)):
+        return Path(location)
+    name, known = location.removeprefix(_EXAMPLE), examples()
+    if name not in known:
+        raise unknown("example", name, known)
+    return known[name]
+
+
+def copy_example(name: str, folder: Location = ".") -> Path:
+    """Copy an example into `folder` and return its main file. Nothing is overwritten."""
+    import shutil
+
+    main = resolve(_EXAMPLE + name.removeprefix(_EXAMPLE))
+    whole = main.parent if main.suffix == ".toml" else main
+    target = Path(folder) / whole.name
+    if target.exists():
+        raise InputError("it already exists", "choose another folder", Place(str(target)))
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if whole == main:
+            return Path(shutil.copy(main, target))
+        return Path(shutil.copytree(whole, target)) / main.name
+    except OSError as error:
+        raise InputError(f"cannot write: {error.strerror}", "", Place(str(target))) from None

@@ -1,0 +1,10 @@
+"""The sizes past which input is refused. All are far above real use."""
+
+FILE_BYTES = 2**30
+ARGUMENTS = 20_000_000
+GENERATED_ATTACKS = 100_000_000
+VALUES = 200
+NESTING = 100
+NUMBER_DIGITS = 100
+QUANTITY_BITS = 100_000
+QUANTIFIED_INSTANCES = 1_000_000

@@ -1,0 +1,59 @@
+"""Running the grammars in `grammar/`, with syntax errors put in the user's terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from pdgp import limits
+from pdgp.errors import InputError
+from pdgp.files import Source, shipped
+
+Node = Tree[Token]
+
+_WORD = re.compile(r"[()]|[^\s()]{1,40}")
+_MOST_EXPECTED = 14
+
+
+@cache
+def parser(grammar: str, *start: str) -> Lark:
+    text = (shipped("grammar") / f"{grammar}.lark").read_text(encoding="utf-8")
+    return Lark(text, parser="lalr", start=list(start), maybe_placeholders=False)
+
+
+def check_nesting(source: Source, comment: str) -> None:
+    """Refuse brackets nested so deeply that walking their tree could overflow the stack."""
+    depth = 0
+    for found in re.finditer(rf"(\()|(\))|{comment}.*", source.text):
+        depth += 1 if found[1] else -1 if found[2] else 0
+        if depth > limits.NESTING:
+            cause = f"brackets are nested more than {limits.NESTING} deep"
+            raise InputError(cause, "", source.place(found.start()))
+
+
+def syntax_error(
+    error: UnexpectedInput, lark: Lark, source: Source, wording: dict[str, str]
+) -> InputError:
+    """`wording` says how to describe each terminal that is not a fixed word."""
+    assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
+    allowed = error.allowed if isinstance(error, UnexpectedCharacters) else error.accepts
+    hint = _expected(allowed or (), lark, wording)
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        return InputError("the text ends too soon", hint, source.place(len(source.text.rstrip())))
+    offset = error.pos_in_stream or 0
+    word = _WORD.match(source.text, offset)
+    return InputError(
+        f"did not expect {word[0] if word else ''!r} here", hint, source.place(offset)
+    )
+
+
+def _expected(terminals: Iterable[str], lark: Lark, wording: dict[str, str]) -> str:
+    wording = {"$END": "the end of the text", "<END-OF-FILE>": "the end of the text", **wording}
+    options = sorted(
+        {wording.get(name) or repr(lark.get_terminal(name).pattern.value) for name in terminals}
+    )
+    more = ", ..." if len(options) > _MOST_EXPECTED else ""
+    return f"expected {', '.join(options[:_MOST_EXPECTED])}{more}" if options else ""

@@ -1,0 +1,1 @@
+"""PDDL, timed plans, the plan checker, and calls to planners."""

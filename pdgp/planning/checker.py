@@ -1,0 +1,200 @@
+"""The plan checker: PDDL 2.1's semantics (Fox and Long 2003), in exact time.
+
+At one instant, ends happen first, then timed literals, then starts. A step that fails is still
+given its effects, so that the faults after it can be found; whatever then rests on those effects
+is reported as a consequence of its fault.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import localcontext
+from itertools import groupby
+from operator import itemgetter
+
+from pdgp import limits
+from pdgp.errors import InputError
+from pdgp.planning.actions import Action, Change, Moment, Update
+from pdgp.planning.diagnosis import Diagnosis
+from pdgp.planning.formulas import Atom, Literal, Number
+from pdgp.planning.history import Happening, History
+from pdgp.planning.interference import Ledger, Use, access_of
+from pdgp.planning.numbers import EXACT, Time
+from pdgp.planning.plans import Plan
+from pdgp.planning.runs import Run
+from pdgp.planning.schedules import allows
+from pdgp.planning.tasks import Task, Undefined
+
+START, OVER_ALL, END = Moment
+_ENDS, _TIMED_LITERALS, _STARTS, _INSTANT_ENDS = range(4)
+
+
+def check_plan(task: Task, plan: Plan, epsilon: Time | None = None) -> Run:
+    """Run a plan whose durations are all given, and find every fault in it.
+
+    With `epsilon`, happenings that could interfere must be at least that far apart.
+    """
+    with localcontext(EXACT):
+        return _Checker(task, plan, epsilon).run()
+
+
+class _Checker:
+    def __init__(self, task: Task, plan: Plan, epsilon: Time | None) -> None:
+        self.task = task
+        self.plan = plan
+        self.epsilon = epsilon
+        self.actions = [task.instance(step) for step in plan.steps]
+        self.history = History(task.initial)
+        self.diagnosis = Diagnosis(plan, task.domain, self.history)
+        self.starts: dict[int, Happening] = {}
+        self.ends: dict[int, Happening] = {}
+        self.timed: list[tuple[Happening, Literal]] = []
+        self.watchers: dict[Atom, dict[int, Action]] = {}
+        self.ledger = Ledger()
+
+    def run(self) -> Run:
+        tick = 0
+        for tick, ((time, phase), events) in enumerate(
+            groupby(self._events(), itemgetter(0, 1)), 1
+        ):
+            self._happen(tick, time, phase, [event[2] for event in events])
+        self.diagnosis.conditions(
+            self.task.goals, Happening(tick + 1, self.plan.makespan, None, END)
+        )
+        actions = [action if isinstance(action, Action) else None for action in self.actions]
+        faults = self.diagnosis.faults()
+        return Run(
+            self.task,
+            self.plan,
+            actions,
+            self.history,
+            self.starts,
+            self.ends,
+            self.timed,
+            tick + 1,
+            faults,
+        )
+
+    def _events(self) -> list[tuple[Time, int, int]]:
+        events = [(change.time, _TIMED_LITERALS, n) for n, change in enumerate(self.task.timed)]
+        for index, (step, action) in enumerate(zip(self.plan.steps, self.actions, strict=True)):
+            events.append((step.start, _STARTS, index))
+            if isinstance(action, Action) and action.durative:
+                events.append((step.end, _ENDS if step.duration else _INSTANT_ENDS, index))
+        return sorted(events)
+
+    def _happen(self, tick: int, time: Time, phase: int, indexes: list[int]) -> None:
+        """Test everything that happens at one tick against the same state, and then apply it."""
+        group: list[tuple[Happening, list[Change]]] = []
+        started: dict[int, Action] = {}
+        for index in indexes:
+            if phase == _TIMED_LITERALS:
+                self.timed.append(
+                    (Happening(tick, time, None, START), self.task.timed[index].literal)
+                )
+                group.append((self.timed[-1][0], [self.timed[-1][1]]))
+                continue
+            happening = Happening(tick, time, index, START if phase == _STARTS else END)
+            (self.starts if phase == _STARTS else self.ends)[index] = happening
+            action = self.actions[index]
+            if isinstance(action, Undefined):
+                self.diagnosis.undefined(happening, action)
+                continue
+            self._test(happening, action)
+            group.append((happening, list(self._changes(happening, index, action))))
+            if action.conditions[OVER_ALL] and self.plan.steps[index].duration:
+                self._watch(index, action, phase == _STARTS)
+                if phase == _STARTS:
+                    started[index] = action
+        if self.epsilon or len(group) > 1:
+            self._find_clashes(group)
+        for atom in self._apply(group):
+            if atom in self.watchers:
+                started.update(self.watchers[atom])
+        for index, action in started.items():
+            during = Happening(tick + 1, time, index, OVER_ALL)
+            self.diagnosis.conditions(action.conditions[OVER_ALL], during, self.starts[index].tick)
+
+    def _test(self, happening: Happening, action: Action) -> None:
+        for moment, bound in action.duration:
+            if moment is happening.moment and not allows(bound, self.history.now):
+                self.diagnosis.duration(happening, bound)
+        self.diagnosis.conditions(action.conditions[happening.moment], happening)
+
+    def _watch(self, index: int, action: Action, begin: bool) -> None:
+        for condition in action.conditions[OVER_ALL]:
+            for atom in condition.atoms():
+                if begin:
+                    self.watchers.setdefault(atom, {})[index] = action
+                else:
+                    self.watchers[atom].pop(index, None)
+
+    def _changes(self, happening: Happening, index: int, action: Action) -> Iterator[Change]:
+        """The changes that a step makes now, with every amount worked out."""
+        history, began = self.history, self.starts[index].tick
+        for effect in action.effects[happening.moment]:
+            if effect.guards and not all(
+                history.first_when(guard, False, began) is None
+                if moment is OVER_ALL
+                else guard.holds(history.before(began) if moment is START else history.now)
+                for moment, guard in effect.guards
+            ):
+                continue
+            change = effect.change
+            if isinstance(change, Update):
+                amount = change.amount.value(history.now)
+                if amount is None or change.result(Number(amount)).value(history.now) is None:
+                    self.diagnosis.incomputable(happening, change)
+                    continue
+                change = Update(change.word, change.atom, Number(amount))
+            yield change
+
+    def _apply(self, group: list[tuple[Happening, list[Change]]]) -> Iterator[Atom]:
+        """Make the changes, and yield the atoms whose values differ. Adding beats deleting."""
+        history = self.history
+        truths: dict[Atom, tuple[bool | None, Happening]] = {}
+        for happening, changes in group:
+            for change in changes:
+                if isinstance(change, Update):
+                    value = change.result(change.amount).value(history.now)
+                    _check_size(change, value)
+                    if history.write(change.atom, value, happening):
+                        yield change.atom
+                elif change.positive or change.atom not in truths:
+                    truths[change.atom] = change.positive or None, happening
+        for atom, (truth, happening) in truths.items():
+            if history.write(atom, truth, happening):
+                yield atom
+
+    def _find_clashes(self, group: list[tuple[Happening, list[Change]]]) -> None:
+        """Without an epsilon, only what happens at one tick and really interferes is a clash."""
+        ledger = self.ledger if self.epsilon else Ledger()
+        for happening, changes in group:
+            accesses = [(atom, Use.READ) for atom in self._reads(happening)]
+            accesses += map(access_of, changes)
+            for (atom, use), other_use, other in ledger.rivals(happening.step, accesses):
+                if self.epsilon:
+                    clashes = happening.time - other.time < self.epsilon
+                else:
+                    idle = Use.DELETE if self.history.now(atom) is None else Use.ADD
+                    clashes = {use, other_use} != {Use.READ, idle}
+                if clashes:
+                    self.diagnosis.clash(atom, (happening, use), (other, other_use))
+            ledger.record(happening, accesses)
+
+    def _reads(self, happening: Happening) -> set[Atom]:
+        action = None if happening.step is None else self.actions[happening.step]
+        if not isinstance(action, Action):
+            return set()
+        if self.epsilon:
+            return set(action.inputs(happening.moment))
+        now, conditions = self.history.now, action.conditions[happening.moment]
+        relied_on = {atom for each in conditions if each.holds(now) for atom in each.grounds(now)}
+        return relied_on.union(action.other_inputs(happening.moment))
+
+
+def _check_size(change: Update, value: object) -> None:
+    bits = sum(getattr(value, part, 0).bit_length() for part in ("numerator", "denominator"))
+    if bits > limits.QUANTITY_BITS:
+        cause = f"the exact value of ({' '.join(change.atom)}) needs more than {limits.QUANTITY_BITS:,} bits"
+        raise InputError(cause)

@@ -1,0 +1,32 @@
+"""Checking a plan, from files."""
+
+from __future__ import annotations
+
+from pdgp.errors import InputError
+from pdgp.files import Location
+from pdgp.planning.checker import check_plan
+from pdgp.planning.numbers import Time
+from pdgp.planning.plans import Plan, read_plan
+from pdgp.planning.problems import read_task
+from pdgp.planning.runs import Run
+from pdgp.planning.schedules import scheduled
+from pdgp.planning.tasks import Task
+
+
+def validate(
+    domain: Location, problem: Location, plan: Location, *, epsilon: float | Time | None = None
+) -> Run:
+    """Check a plan file against a PDDL domain and problem. See `validate_plan`."""
+    return validate_plan(read_task(domain, problem), read_plan(plan), epsilon=epsilon)
+
+
+def validate_plan(task: Task, plan: Plan, *, epsilon: float | Time | None = None) -> Run:
+    """Find every fault in a plan, and what supports each condition that holds.
+
+    A step may start at the instant when the step that it needs ends, unless `epsilon` asks that
+    happenings which could interfere be at least that far apart.
+    """
+    gap = None if epsilon is None else Time(str(epsilon))
+    if gap is not None and not (gap.is_finite() and gap >= 0):
+        raise InputError(f"epsilon is {epsilon}", "give a time of 0 or more, such as 0.001")
+    return check_plan(task, scheduled(task, plan), gap)

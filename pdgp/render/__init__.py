@@ -1,0 +1,1 @@
+"""Results as text for people, as JSON for programs, and as pictures. No reasoning happens here."""

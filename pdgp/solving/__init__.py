@@ -1,0 +1,1 @@
+"""Extensions and status, from the encodings in `encodings/`. Only this package touches clingo."""

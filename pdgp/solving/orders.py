@@ -1,0 +1,127 @@
+"""Status over every order of values at once (Bench-Capon 2003): the solver chooses the order.
+
+>>> from pdgp.abstract import ValueFramework
+>>> chain = ValueFramework("abc", [("a", "b"), ("b", "c")], {"a": "red", "b": "blue", "c": "blue"})
+>>> survey(chain)["c"]
+Standing(status='subjective', witness=('red', 'blue'), counterexample=('blue', 'red'))
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pdgp.abstract import Audience, Framework, Graph, Ints, ValueFramework
+from pdgp.errors import InputError
+from pdgp.solving.effort import Effort
+from pdgp.solving.program import Program, truths
+
+Order = tuple[str, ...]
+"""Values, best first."""
+Status = Literal["objective", "subjective", "indefensible"]
+
+
+class Standing(NamedTuple):
+    """An argument's status, with an order for each way that it can go."""
+
+    status: Status
+    witness: Order | None
+    """An order under which some extension holds it."""
+    counterexample: Order | None
+    """An order under which some extension leaves it out."""
+
+
+def survey(
+    framework: Framework,
+    audience: Audience | str | None = None,
+    *,
+    arguments: Iterable[str] | None = None,
+    semantics: Literal["preferred", "grounded"] = "preferred",
+    timeout: float | None = None,
+) -> dict[str, Standing]:
+    """The standing of each argument (or of those named) over all total orders that fit an audience.
+
+    An argument is objective if every extension of every such order holds it, indefensible if none
+    does, and otherwise subjective. The audience is by default the framework's own.
+    """
+    effort = Effort(timeout, threads=1)
+    if framework.kind == "dung":
+        framework = ValueFramework(framework.arguments, framework.for_audience(audience).graph)
+    if not isinstance(framework, ValueFramework) or semantics not in ("preferred", "grounded"):
+        raise InputError(
+            "status needs a value-based framework, and preferred or grounded semantics"
+        )
+    audience = framework.chosen_audience(audience)
+    names = list(framework.arguments if arguments is None else arguments)
+    asked = slice(None) if arguments is None else [framework.position(name) for name in names]
+    program, values = _program(framework, audience, semantics, effort)
+    out, over = (
+        program.atoms("out", framework.graph.size)[asked],
+        program.atoms("over", len(values), len(values)),
+    )
+    unused = Audience(audience.steps, framework.value_names)
+
+    orders: list[Order | None] = [None]
+    found_in = np.zeros((2, len(names)), np.int64)
+    for model, held, settled in program.vary(out):
+        wins = truths(model, over.ravel()).reshape(over.shape).sum(axis=1)
+        orders.append(_completed([values[index] for index in np.argsort(-wins)], unused))
+        found_in[held.astype(np.int64), settled] = len(orders) - 1
+    return {
+        name: Standing(
+            "subjective" if yes and no else "objective" if yes else "indefensible",
+            orders[yes],
+            orders[no],
+        )
+        for name, yes, no in zip(names, *found_in.tolist(), strict=True)
+    }
+
+
+def _completed(ranking: list[str], audience: Audience) -> Order:
+    """A ranking with the audience's other values put in where they fit."""
+    if len(ranking) == len(audience.values):
+        return tuple(ranking)
+    return Audience([*pairwise(ranking), *audience.steps], audience.values).values
+
+
+def _program(
+    framework: ValueFramework, audience: Audience, semantics: str, effort: Effort
+) -> tuple[Program, list[str]]:
+    """The program, and the values that it ranks: those that some argument has."""
+    values = list(dict.fromkeys(framework.values.values()))
+    graph, number = framework.for_audience(audience).graph, framework.value_numbers
+    knots = _knots(graph, number, unvalued=len(framework.value_names))
+    facts = [f"arg(0..{graph.size - 1}).value(0..{len(values) - 1})."]
+    facts += [
+        f"prefers({i},{j})."
+        for i, v in enumerate(values)
+        for j, w in enumerate(values)
+        if audience.prefers(v, w)
+    ]
+    columns = [graph.sources, graph.targets, number[graph.sources], number[graph.targets]]
+    facts.append(
+        "att(%d,%d,%d,%d)." * len(graph) % tuple(np.column_stack(columns).ravel().tolist())
+    )
+    facts += [f"knot({argument},{knots[argument]})." for argument in (knots >= 0).nonzero()[0]]
+    cyclic = "grounded" if semantics == "grounded" else "orders_preferred"
+    return Program(
+        effort, [cyclic if (knots >= 0).any() else "orders_acyclic"], "".join(facts)
+    ), values
+
+
+def _knots(graph: Graph, values: Ints, unvalued: int) -> Ints:
+    """For each argument, a component that holds all cycles of defeat through it, or -1 if none.
+
+    Under a total order such a cycle keeps to one value, or passes an argument that has none.
+    """
+    lasting = values[graph.sources] == values[graph.targets]
+    if (values == unvalued).any():
+        whole = graph.components()
+        lasting |= np.isin(whole, whole[values == unvalued])[graph.sources]
+    kept = graph.with_edges(lasting)
+    components = kept.components()
+    looped = kept.sources[components[kept.sources] == components[kept.targets]]
+    return np.where(graph.mask(looped), components, -1)

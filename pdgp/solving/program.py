@@ -1,0 +1,196 @@
+"""A ground logic program in clingo, spoken to in integer literals.
+
+Literals are numbered from 1; a negative one stands for the atom's absence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from clingo import Control, MessageCode, Model, SolveHandle
+
+from pdgp.abstract import Ints, Mask
+from pdgp.errors import PdgpError
+from pdgp.files import shipped
+from pdgp.solving.effort import Effort
+
+# Rare restarts and a small store of learnt clauses suit hard random frameworks, whose proofs
+# have little structure to exploit. These were chosen by a search over clasp's options.
+_OPTIONS = """--configuration=frumpy --heuristic=Domain,98 --restarts=x,1000,2 --eq=0
+    --deletion=basic,75 --del-init=10,1000,9000 --del-grow=0 --del-cfl=+,500,10 --del-glue=2
+    --otfs=2 --reverse-arcs=1 --contraction=250 --save-progress=180 --strengthen=recursive,short
+    --score-res=multiset --score-other=no --no-init-moms""".split()
+_SOLO_CONFLICTS = 5_000
+_POLL_SECONDS = 0.02
+
+
+class GaveUpError(Exception):
+    """A search ran out of the patience that it was given."""
+
+
+def control(
+    encodings: Iterable[str], facts: str, options: Sequence[str] = (), observer: Any = None
+) -> Control:
+    """A clingo control in which these files of `encodings/` are grounded with `facts`."""
+    messages: list[str] = []
+
+    def log(_: MessageCode, message: str) -> None:
+        messages.append(message)
+
+    clingo = Control(options, logger=log)
+    if observer:
+        clingo.register_observer(observer, replace=True)
+    try:
+        for name in encodings:
+            clingo.load(str(shipped("encodings") / f"{name}.lp"))
+        if facts:
+            clingo.add(facts)
+            clingo.ground()
+    except RuntimeError as error:
+        raise PdgpError(f"clingo refused an encoding: {error}\n{''.join(messages)}") from None
+    return clingo
+
+
+def truths(model: Model, literals: Ints) -> Mask:
+    return np.fromiter(map(model.is_true, literals.tolist()), np.bool_, len(literals))
+
+
+class Program:
+    """Grounded once; after that only ground rules are added."""
+
+    def __init__(self, effort: Effort, encodings: Iterable[str] = (), facts: str = "") -> None:
+        effort.check()
+        self._effort = effort
+        self.control = control(encodings, facts, _OPTIONS)
+        self._settings: Any = self.control.configuration
+        with self.control.backend() as backend:
+            self._false = self._last_atom = backend.add_atom()
+        self.require([-self._false])
+        self.shared = False
+        """Whether several threads found the last answer. If so, no heuristic vouches for it."""
+
+    def fresh(self, count: int) -> Ints:
+        self._last_atom += count
+        return np.arange(self._last_atom - count, self._last_atom) + 1
+
+    def atoms(self, predicate: str, *shape: int) -> Ints:
+        """The literal of `predicate(i, ...)` for all indexes within `shape`."""
+        literals = np.full(shape, self._false)
+        for atom in self.control.symbolic_atoms.by_signature(predicate, len(shape)):
+            literals[tuple([term.number for term in atom.symbol.arguments])] = (
+                atom.literal or self._false
+            )
+        return literals
+
+    def require(self, clause: Ints | Sequence[int]) -> None:
+        """From now on, one of these literals holds."""
+        with self.control.backend() as backend:
+            backend.add_rule([], [-int(literal) for literal in clause])
+
+    def solve(
+        self,
+        read: Ints,
+        assume: Ints | Sequence[int] = (),
+        some: Ints | None = None,
+        patience: int | None = None,
+    ) -> Mask | None:
+        """The truth of `read` in a model where all of `assume` and one of `some` hold.
+
+        One thread searches first, so that easy problems always give the same model. Raises
+        `GaveUpError` after `patience` conflicts.
+        """
+        assumptions = np.asarray(assume, np.int64).tolist()
+        if some is None:
+            return self._solve(read, assumptions, patience)
+        switch = int(self.fresh(1)[0])
+        with self.control.backend() as backend:
+            backend.add_rule([switch], choice=True)
+        self.require([-switch, *some.tolist()])
+        try:
+            return self._solve(read, [switch, *assumptions], patience)
+        finally:
+            self.require([-switch])
+
+    def _solve(self, read: Ints, assumptions: list[int], patience: int | None) -> Mask | None:
+        found: list[Mask] = []
+
+        def keep(model: Model) -> bool:
+            found.append(truths(model, read))
+            return False
+
+        self._search(assumptions, 1, keep, patience)
+        return found[0] if found else None
+
+    def count(self) -> int:
+        self._search([], 0, None, None)
+        return int(self.control.statistics["summary"]["models"]["enumerated"])
+
+    def _search(
+        self,
+        assumptions: list[int],
+        models: int,
+        on_model: Callable[[Model], bool] | None,
+        patience: int | None,
+    ) -> None:
+        threads = self._effort.threads
+        stages = (
+            [(1, patience)] if patience or threads == 1 else [(1, _SOLO_CONFLICTS), (threads, None)]
+        )
+        if not models:
+            stages = [(threads, None)]
+        for workers, conflicts in stages:
+            self._configure(models, "bt", workers, conflicts)
+            with self.control.solve(assumptions, on_model=on_model, async_=True) as handle:
+                self._wait(handle)
+                if not handle.get().unknown:
+                    return
+        raise GaveUpError
+
+    def models(
+        self, assume: Ints | Sequence[int] = (), *, steered: bool = False
+    ) -> Iterator[Model]:
+        """Every model, from one thread. If `steered`, the caller adds clauses as they come."""
+        self._configure(0, "record" if steered else "bt", 1, None)
+        assumptions = np.asarray(assume, np.int64).tolist()
+        with self.control.solve(assumptions, yield_=True, async_=True) as handle:
+            while True:
+                handle.resume()
+                self._wait(handle)
+                if (model := handle.model()) is None:
+                    return
+                yield model
+
+    def vary(self, literals: Ints, seek: bool | None = None) -> Iterator[tuple[Model, Mask, Ints]]:
+        """Models, until each literal has had every value that it can, or just the value `seek`.
+
+        Each comes with the values that are new in it, and the indexes of their literals.
+        """
+        solver = self._settings.solver
+        solver.sign_def, solver.save_progress, solver.restart_on_model = "rnd", "0", "1"
+        waiting = np.arange(len(literals))
+        missing = None if seek is None else np.full(len(literals), seek)
+        for model in self.models(steered=True):
+            values = truths(model, literals[waiting])
+            if missing is None:
+                yield model, values, waiting
+                missing = ~values
+            else:
+                new = values == missing
+                yield model, values[new], waiting[new]
+                waiting, missing = waiting[~new], missing[~new]
+            model.context.add_clause(
+                np.where(missing, literals[waiting], -literals[waiting]).tolist()
+            )
+
+    def _configure(self, models: int, mode: str, workers: int, conflicts: int | None) -> None:
+        solve = self._settings.solve
+        solve.models, solve.enum_mode = str(models), mode
+        solve.parallel_mode, solve.solve_limit = f"{workers},split", str(conflicts or "umax")
+        self.shared = workers > 1
+
+    def _wait(self, handle: SolveHandle) -> None:
+        self._effort.check()
+        while not handle.wait(_POLL_SECONDS):
+            self._effort.check()

@@ -1,0 +1,87 @@
+"""The semantics, and the questions that can be put about any of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from pdgp.abstract import Mask
+from pdgp.errors import unknown
+
+
+class Semantics(StrEnum):
+    CONFLICT_FREE = "conflict-free"
+    ADMISSIBLE = "admissible"
+    COMPLETE = "complete"
+    GROUNDED = "grounded"
+    PREFERRED = "preferred"
+    STABLE = "stable"
+    SEMI_STABLE = "semi-stable"
+    STAGE = "stage"
+    IDEAL = "ideal"
+
+    @classmethod
+    def named(cls, name: str) -> Semantics:
+        """By full name or ICCMA's abbreviation, in any case."""
+        plain = name.lower().replace("-", "").replace("_", "").replace(" ", "")
+        for short, semantics in ABBREVIATIONS.items():
+            if plain in (short.lower(), semantics.replace("-", "")):
+                return semantics
+        raise unknown("semantics", name, map(str, cls))
+
+
+ABBREVIATIONS = dict(
+    zip(("CF", "AD", "CO", "GR", "PR", "ST", "SST", "STG", "ID"), Semantics, strict=True)
+)
+
+
+class Query(NamedTuple):
+    """A demand that an extension hold an argument, or leave it out."""
+
+    argument: int
+    inside: bool
+
+
+class Reasoner(Protocol):
+    """The extensions of one framework under one semantics. Each reasoner takes one question."""
+
+    def find(self, query: Query | None = None) -> Mask | None:
+        """An extension that meets the query, if there is one."""
+
+    def extensions(self) -> Iterator[Mask]: ...
+
+    def count(self) -> int: ...
+
+    def credulous(self) -> Mask:
+        """The arguments that are in some extension."""
+
+    def sceptical(self) -> Mask:
+        """The arguments that are in every extension: all of them, if there is none."""
+
+    def verifies(self, members: Mask) -> bool: ...
+
+
+class Unique:
+    """The reasoner for a semantics whose one extension is known."""
+
+    def __init__(self, members: Mask) -> None:
+        self._members = members
+
+    def find(self, query: Query | None = None) -> Mask | None:
+        meets = query is None or self._members[query.argument] == query.inside
+        return self._members if meets else None
+
+    def extensions(self) -> Iterator[Mask]:
+        yield self._members
+
+    def count(self) -> int:
+        return 1
+
+    def credulous(self) -> Mask:
+        return self._members
+
+    sceptical = credulous
+
+    def verifies(self, members: Mask) -> bool:
+        return bool((members == self._members).all())

@@ -1,0 +1,159 @@
+"""The reasoning tasks, for every kind of framework and every semantics.
+
+>>> from pdgp.abstract import Framework
+>>> nixon = Framework(["dove", "hawk"], [("dove", "hawk"), ("hawk", "dove")])
+>>> sorted(extensions(nixon))
+[('dove',), ('hawk',)]
+>>> sceptical(nixon, "dove")
+Acceptance(accepted=False, witness=('hawk',))
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import NamedTuple, TypedDict, Unpack
+
+from pdgp.abstract import Audience, Framework, Mask
+from pdgp.solving.dung import dung_reasoner
+from pdgp.solving.effort import Effort
+from pdgp.solving.semantics import Query, Reasoner, Semantics
+
+Extension = tuple[str, ...]
+"""The names of its members, in the framework's order."""
+
+
+class Options(TypedDict, total=False):
+    """What every task also takes."""
+
+    audience: Audience | str | None
+    """For a value-based framework: whose defeats count. By default, the framework's own."""
+    timeout: float | None
+    """Seconds, after which `TimeLimitError` is raised."""
+    threads: int | None
+    """With more than one, which witness a hard search returns may vary. No answer does."""
+
+
+class Acceptance(NamedTuple):
+    """A credulous yes has an extension with the argument; a sceptical no has one without it."""
+
+    accepted: bool
+    witness: Extension | None
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+
+class Labelling(NamedTuple):
+    """An extension, the arguments that it defeats, and the rest."""
+
+    accepted: Extension
+    rejected: Extension
+    undecided: Extension
+
+
+def _effort(options: Options) -> Effort:
+    if strange := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {strange.pop()!r}")
+    return Effort(options.get("timeout"), options.get("threads"))
+
+
+def _reasoner(framework: Framework, semantics: str, options: Options) -> Reasoner:
+    effort = _effort(options)
+    faced = framework.for_audience(options.get("audience"))
+    if faced.kind == "dung":
+        return dung_reasoner(faced.graph, Semantics.named(semantics), effort)
+    from pdgp.solving.beyond import other_reasoner
+
+    return other_reasoner(faced, Semantics.named(semantics), effort)
+
+
+def extension(
+    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+) -> Extension | None:
+    """One extension, or None if there is none."""
+    found = _reasoner(framework, semantics, options).find()
+    return None if found is None else framework.names(found)
+
+
+def extensions(
+    framework: Framework,
+    semantics: str = "preferred",
+    *,
+    limit: int | None = None,
+    **options: Unpack[Options],
+) -> Iterator[Extension]:
+    """Every extension, or the first `limit`, each as soon as it is found."""
+    reasoner = _reasoner(framework, semantics, options)
+    if limit == 1:
+        return iter(() if (found := reasoner.find()) is None else (framework.names(found),))
+    return map(framework.names, islice(reasoner.extensions(), limit))
+
+
+def labellings(
+    framework: Framework,
+    semantics: str = "complete",
+    *,
+    limit: int | None = None,
+    **options: Unpack[Options],
+) -> Iterator[Labelling]:
+    """Every extension as a labelling."""
+    faced = framework.for_audience(options.get("audience"))
+    defeated_by: Callable[[Mask], Mask] = faced.graph.image
+    if faced.kind != "dung":
+        from pdgp.solving.beyond import Consequences
+
+        defeated_by = partial(Consequences(faced, _effort(options)).of, predicate="defeated")
+    for members in islice(_reasoner(framework, semantics, options).extensions(), limit):
+        defeated = defeated_by(members)
+        yield Labelling(*map(framework.names, (members, defeated, ~members & ~defeated)))
+
+
+def count_extensions(
+    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+) -> int:
+    return _reasoner(framework, semantics, options).count()
+
+
+def credulous(
+    framework: Framework, argument: str, semantics: str = "preferred", **options: Unpack[Options]
+) -> Acceptance:
+    """Whether some extension holds the argument."""
+    query = Query(framework.position(argument), inside=True)
+    found = _reasoner(framework, semantics, options).find(query)
+    return Acceptance(False, None) if found is None else Acceptance(True, framework.names(found))
+
+
+def sceptical(
+    framework: Framework, argument: str, semantics: str = "preferred", **options: Unpack[Options]
+) -> Acceptance:
+    """Whether every extension holds the argument. With no extension, every one does."""
+    query = Query(framework.position(argument), inside=False)
+    found = _reasoner(framework, semantics, options).find(query)
+    return Acceptance(True, None) if found is None else Acceptance(False, framework.names(found))
+
+
+def credulously_accepted(
+    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+) -> Extension:
+    """The arguments that some extension holds."""
+    return framework.names(_reasoner(framework, semantics, options).credulous())
+
+
+def sceptically_accepted(
+    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+) -> Extension:
+    """The arguments that every extension holds."""
+    return framework.names(_reasoner(framework, semantics, options).sceptical())
+
+
+def is_extension(
+    framework: Framework,
+    arguments: Iterable[str],
+    semantics: str = "preferred",
+    **options: Unpack[Options],
+) -> bool:
+    """Whether exactly these arguments form an extension."""
+    members = framework.mask(arguments)
+    return _reasoner(framework, semantics, options).verifies(members)
