@@ -6,8 +6,8 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +30,9 @@ class Source(NamedTuple):
     @classmethod
     def of_text(cls, text: str, name: str = "<text>") -> Source:
         """Text from a program, made uniform as a file's text is."""
-        return cls(name, canonical(re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))))
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return cls(name, canonical(text.removeprefix("\ufeff")))
 
     def place(self, offset: int) -> Place:
         """The position of the character at `offset`."""
@@ -71,21 +73,19 @@ def read_source(location: Location) -> Source:
     """Read UTF-8 text, with any byte-order mark and any style of line ending."""
     piped = location == "-"
     name = "<stdin>" if piped else os.fspath(location)
-    too_large = InputError(f"the text is longer than {limits.FILE_BYTES:,} bytes", "", Place(name))
     try:
-        file = sys.stdin.fileno() if piped else resolve(location)
-        with open(file, encoding="utf-8-sig", closefd=not piped) as stream:
-            if os.fstat(stream.fileno()).st_size > limits.FILE_BYTES:
-                raise too_large
-            text = stream.read(limits.FILE_BYTES + 1)
+        with nullcontext(sys.stdin.buffer) if piped else resolve(location).open("rb") as stream:
+            data = bytearray()
+            while len(data) <= limits.FILE_BYTES and (chunk := stream.read(2**24)):
+                data += chunk
+        if len(data) > limits.FILE_BYTES:
+            raise InputError(f"the file is over {limits.FILE_BYTES:,} bytes long", "", Place(name))
+        return Source.of_text(data.decode(), name)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", "", Place(name)) from None
     except UnicodeDecodeError as error:
         place = Place(name, error.object.count(b"\n", 0, error.start) + 1)
         raise InputError("this is not UTF-8 text", "save the file as UTF-8", place) from None
-    if len(text) > limits.FILE_BYTES:
-        raise too_large
-    return Source(name, canonical(text))
 
 
 def write_text(location: Location, pieces: Iterable[str]) -> None:
@@ -112,6 +112,17 @@ def write_text(location: Location, pieces: Iterable[str]) -> None:
         raise InputError(f"cannot write the file: {error.strerror}", "", place) from None
 
 
+def create_texts(texts: Mapping[Path, str]) -> None:
+    """Write new files, and any folders that they need. If one exists already, none is written."""
+    for path in texts:
+        if path.exists():
+            raise InputError("it already exists", "choose another name", Place(str(path)))
+    for path, text in texts.items():
+        with suppress(OSError):  # Writing then fails, and says why.
+            path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, [text])
+
+
 def shipped(folder: str) -> Path:
     """One of the installed data folders: `encodings`, `frameworks` or `grammar`."""
     # Not importlib.resources: importing it would add a tenth to the time of a small job.
@@ -123,7 +134,7 @@ def shipped(folder: str) -> Path:
 def examples() -> dict[str, Path]:
     """The shipped examples by name: each a framework file, or a scenario beside its PDDL."""
     folder = shipped("frameworks")
-    found = [*sorted(folder.glob("*/*.toml")), *sorted(folder.glob("*.apx"))]
+    found = [*sorted(folder.glob("*/*.toml"), key=lambda path: path.stem), *sorted(folder.glob("*.apx"))]
     return {path.stem: path for path in found}
 
 
@@ -139,17 +150,9 @@ def resolve(location: Location) -> Path:
 
 def copy_example(name: str, folder: Location = ".") -> Path:
     """Copy an example into `folder` and return its main file. Nothing is overwritten."""
-    import shutil
-
     main = resolve(_EXAMPLE + name.removeprefix(_EXAMPLE))
-    whole = main.parent if main.suffix == ".toml" else main
-    target = Path(folder) / whole.name
-    if target.exists():
-        raise InputError("it already exists", "choose another folder", Place(str(target)))
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if whole == main:
-            return Path(shutil.copy(main, target))
-        return Path(shutil.copytree(whole, target)) / main.name
-    except OSError as error:
-        raise InputError(f"cannot write: {error.strerror}", "", Place(str(target))) from None
+    alone = main.suffix == ".apx"
+    target = Path(folder) if alone else Path(folder, main.parent.name)
+    paths = [main] if alone else sorted(main.parent.iterdir())
+    create_texts({target / path.name: path.read_text(encoding="utf-8") for path in paths})
+    return target / main.name

@@ -1,6 +1,6 @@
 """The sizes past which input is refused. All are far above real use."""
 
-FILE_BYTES = 2**30
+FILE_BYTES = 2**29
 ARGUMENTS = 20_000_000
 GENERATED_ATTACKS = 100_000_000
 VALUES = 200

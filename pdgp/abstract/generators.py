@@ -1,7 +1,7 @@
 """Seeded random frameworks, in the families that solver competitions use.
 
->>> generate("grid", 9, seed=1)
-<Framework of 9 arguments and 14 attacks>
+>>> generate("grid", 9, mutual=0)
+<Framework of 9 arguments and 12 attacks>
 """
 
 from __future__ import annotations

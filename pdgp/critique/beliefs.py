@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from pdgp.critique.specifications import comparable, differing_parts
+from pdgp.critique.specifications import comparable, differing_parts, extra_conditions, extra_effects
 from pdgp.planning.actions import Action, Moment, renamed
 from pdgp.planning.formulas import Atom, show_atom, show_types, show_variables
 from pdgp.planning.problems import Fact, with_facts
@@ -93,8 +93,8 @@ def _differences(one: Task, other: Task) -> Iterator[Topic]:
             yield Topic(part, (name,))
 
 
-def statement(task: Task, topic: Topic) -> str:
-    """What these beliefs say on a topic."""
+def statement(task: Task, topic: Topic, against: Task | None = None) -> str:
+    """What these beliefs say on a topic. Of a list of elements: what `against` does not say."""
     name = topic.subject[0]
     if topic.kind == "fact":
         return task.statement(topic.subject)
@@ -110,11 +110,11 @@ def statement(task: Task, topic: Topic) -> str:
         return f"an action ({f'{name} {show_variables(action.parameters)}'.strip()})"
     if topic.kind == "duration":
         return f"{name} with {' and '.join(str(bound) for _, bound in action.duration) or 'any duration'}"
-    parts = action.conditions if topic.kind == "conditions" else action.effects
-    elements = [
-        f"({at} {each})" if action.durative else str(each) for at in Moment for each in parts[at]
-    ]
-    return f"{name} with the {topic.kind} {' '.join(elements) or '()'}"
+    if against is None or (other := against.domain.actions.get(name)) is None:
+        return f"the {topic}"
+    extra = extra_conditions if topic.kind == "conditions" else extra_effects
+    elements = [f"({at} {each})" for at in Moment for each, _ in extra(action, other, at)]
+    return f"{name} with {' '.join(elements) or f'fewer {topic.kind}'}"
 
 
 def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:

@@ -35,10 +35,10 @@ class Debate:
     """For each answer, other agents' evidence to the contrary."""
 
 
-def critique_scenario(scenario: Scenario, *, suggestions: bool = True) -> Debate:
-    """Have every agent put every critical question to every plan, its own included."""
+def critique_scenario(scenario: Scenario, *, plans: Iterable[str] | None = None, suggestions: bool = True) -> Debate:
+    """Have every agent put every critical question to every plan (or those named), its own included."""
     table = _Table(scenario, suggestions)
-    proposals = {name: propose(plan, table.appraise) for name, plan in scenario.plans.items()}
+    proposals = {name: propose(scenario.candidate(name), table.appraise) for name in plans or scenario.plans}
     findings = [finding for proposal in proposals.values() for finding in table.hear(proposal)]
     used = {answer: table.counters(answer) for finding in findings for answer in finding.answers}
     return Debate(scenario, proposals, findings, used)
@@ -157,9 +157,9 @@ class _Table:
             return {proposer.name: views[0], critic.name: views[1]}
         doubts = self._doubts([finding], proposer, critic)
         return {
-            agent.name: listed((statement(agent.beliefs, topic) for topic in doubts), most=3)
-            for agent in (proposer, critic)
-            if agent.beliefs and doubts
+            one.name: listed((statement(one.beliefs, t, other.beliefs) for t in doubts), most=3)
+            for one, other in ((proposer, critic), (critic, proposer))
+            if one.beliefs and doubts
         }
 
 

@@ -11,7 +11,7 @@ from pdgp.critique.beliefs import Topic, fact_topics
 from pdgp.critique.findings import Finding, Question
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import Agent, Candidate, Scenario
-from pdgp.critique.specifications import comparable, differing_parts, extra_effects, subjects
+from pdgp.critique.specifications import comparable, differing_parts, extra_conditions, extra_effects, subjects
 from pdgp.planning.actions import Action, Moment
 from pdgp.planning.faults import Fault, Flaw
 from pdgp.planning.formulas import Atom
@@ -119,17 +119,20 @@ class Examination:
 
     def fault_topics(self, fault: Fault) -> frozenset[Topic]:
         """The beliefs that could account for a fault."""
-        other = fault.culprit.step if fault.culprit and fault.question.startswith("CQAC") else None
-        names = {
-            self.run.plan.steps[step].call[0] for step in (fault.step, other) if step is not None
-        }
-        bearing = {"duration"} if fault.question is Flaw.DURATION else {"conditions", "effects"}
-        parts = (
-            Topic(p, (name,))
-            for name in names
-            for p in self.differing.get(name, ())
-            if p in bearing
-        )
+        clash = fault.question in (Flaw.CONDITION_CLASH, Flaw.EFFECT_CLASH)
+        involved = (fault.step, fault.culprit.step if fault.culprit and clash else None)
+        names = {self.run.plan.steps[step].call[0] for step in involved if step is not None}
+        if fault.question is Flaw.DURATION:
+            parts = {Topic("duration", (n,)) for n in names if "duration" in self.differing.get(n, ())}
+        else:
+            about = {atom[0] for atom in fault.atoms}
+            parts = {
+                Topic("conditions", (name,))
+                for name in names & self.differing.keys()
+                for moment in Moment
+                for own, _ in extra_conditions(*self.shared_actions[name][::-1], moment)
+                if subjects(own) & about or not about
+            }
         return self.topics(fault.atoms).union(parts)
 
     def topics(self, atoms: Iterable[Atom]) -> frozenset[Topic]:
@@ -141,9 +144,7 @@ class Examination:
             seen.update(fresh)
             queue += fresh
         changed = {atom[0] for atom in seen}
-        effects = (
-            Topic("effects", (n,)) for n, touched in self._disputed_effects if touched & changed
-        )
+        effects = (Topic("effects", (n,)) for n, touched in self._disputed_effects if touched & changed)
         return frozenset(fact_topics(seen).union(effects, self._unknown_objects))
 
     @cached_property
@@ -159,7 +160,7 @@ class Examination:
     @cached_property
     def _disputed_effects(self) -> list[tuple[str, frozenset[str]]]:
         return [
-            (name, subjects(mismatch.element))
+            (name, subjects(mismatch.element).union(a[0] for a in mismatch.element.inputs()))
             for name in self.differing
             for pair in (self.shared_actions[name], self.shared_actions[name][::-1])
             for moment in Moment
@@ -173,9 +174,10 @@ class Examination:
         ]
 
     def alternatives(self) -> Iterator[tuple[Candidate, Appraisal | None]]:
-        """The critic's other plans that work on its beliefs, with their appraisal if they have steps."""
+        """The critic's other plans that work on its own beliefs, appraised if they have steps."""
+        own = self.scenario.agents[self.critic.name].beliefs
         for other in self.scenario.plans.values():
             if other.by == self.critic.name and other.name != self.proposal.name:
-                appraisal = self._appraise(self.beliefs, other.plan) if other.plan else None
+                appraisal = self._appraise(own, other.plan) if own and other.plan else None
                 if appraisal is None or appraisal.run.valid:
                     yield other, appraisal

@@ -191,7 +191,7 @@ def _published(run: Run, circumstances: Mapping[Atom, Value]) -> Task:
     named = {thing for atom in (*calls, *circumstances) for thing in atom[1:]}
     actions = {name: action for name, action in task.domain.actions.items() if name in used}
     return Task(
-        replace(task.domain, actions=actions, text=""),
+        replace(task.domain, actions=actions),
         {name: types for name, types in task.objects.items() if name in named},
         {atom: value for atom, value in circumstances.items() if value is not None},
         tuple(change for change in task.timed if change.literal.atom in circumstances),

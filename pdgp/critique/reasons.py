@@ -101,14 +101,11 @@ class Reasons:
             same.setdefault(finding.point.message, []).append(finding)
         for message, (first, *rest) in same.items():
             critics = dict.fromkeys(finding.by for finding in (first, *rest))
+            view = f"as {listed(critics)} {'sees' if len(critics) == 1 else 'see'} it, {message}"
             if len(critics) == len(self._debate.scenario.agents):
                 yield message
             elif proposer in critics or not first.beliefs:
-                yield f"as {listed(critics)} {'sees' if len(critics) == 1 else 'see'} it, {message}"
+                yield view
             else:
-                reply = (
-                    "evidence is outweighed by a more trusted agent's"
-                    if first.answers
-                    else "side has no evidence"
-                )
-                yield f"as {listed(critics)} {'sees' if len(critics) == 1 else 'see'} it, {message}; {proposer}'s {reply}"
+                lack = "is less trusted" if first.answers else "has no evidence to the contrary"
+                yield f"{view}; {proposer} {lack}"

@@ -73,6 +73,11 @@ class Scenario:
             raise unknown("agent", name, self.agents)
         return self.agents[name]
 
+    def candidate(self, name: str) -> Candidate:
+        if name not in self.plans:
+            raise unknown("plan", name, self.plans)
+        return self.plans[name]
+
     def audience(self, order: Audience | str = "") -> Audience:
         """An agent's order or one written out, with `goal` last unless the order places it."""
         if isinstance(order, str) and order in self.agents:

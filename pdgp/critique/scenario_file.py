@@ -93,8 +93,8 @@ class _Reader:
             top.get("title", str, ""),
         )
 
-    def _path(self, table: Table, key: str) -> Path:
-        return self.folder / table.get(key, str, "").replace("\\", "/").replace("\0", "")
+    def _path(self, name: str) -> Path:
+        return self.folder / name.replace("\\", "/").replace("\0", "")
 
     def _task(self, agent: Table) -> Task | None:
         agent.allow(
@@ -116,9 +116,12 @@ class _Reader:
         of_domain.require("domain", 'domain = "domain.pddl"')
         of_problem.require("problem", 'problem = "problem.pddl"')
         with of_domain.about("domain"):
-            domain = self.domain_at(self._path(of_domain, "domain"))
+            first, *additions = of_domain.texts("domain") or [""]
+            domain = self.domain_at(self._path(first))
+            for addition in additions:
+                domain = self.domain_at(self._path(addition), domain)
         with of_problem.about("problem"):
-            task: Task = self.task_at(domain, self._path(of_problem, "problem"))
+            task: Task = self.task_at(domain, self._path(of_problem.get("problem", str, "")))
         with agent.about("believes"):
             words = Statements([task])
             facts = tuple(words.fact(text, ground=True) for text in agent.texts("believes"))
@@ -200,9 +203,7 @@ class _Reader:
                 )
             elif not text.lstrip().startswith("("):
                 raise InputError(f"cannot read the evidence {text!r}", _EVIDENCE_HINT, here)
-            elif any(
-                term[0] == "?" for term in (fact := self.words.fact(text, bare_fluents=True)).atom
-            ):
+            elif "?" in "".join((fact := self.words.fact(text, bare_fluents=True)).atom):
                 patterns.append(fact)
             elif _believes(task, fact):
                 topics.add(Topic("fact", fact.atom))
@@ -240,7 +241,7 @@ class _Reader:
         table.require(key, 'file = "NAME.plan", or steps = """..."""')
         with table.about(key):
             if key == "file":
-                return scheduled(beliefs, read_plan(self._path(table, "file")))
+                return scheduled(beliefs, read_plan(self._path(table.get("file", str, ""))))
             if "file" in table:
                 raise InputError("the plan has both a file and steps", "keep one of the two")
             return scheduled(

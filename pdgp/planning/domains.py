@@ -14,19 +14,19 @@ from pdgp.planning.tasks import Domain
 from pdgp.planning.vocabulary import Scope, Vocabulary
 
 _MOMENTS = {"at_start": Moment.START, "over_all": Moment.OVER_ALL, "at_end": Moment.END}
+_EMPTY = Domain("", {"object": ()}, {}, {}, {}, {})
 
 
-def read_domain(location: Location) -> Domain:
-    return parse_domain(read_source(location))
+def read_domain(location: Location, base: Domain = _EMPTY) -> Domain:
+    """Read a domain. It adds to `base`, and its actions replace those of the same name."""
+    return parse_domain(read_source(location), base)
 
 
-def parse_domain(source: Source | str) -> Domain:
+def parse_domain(source: Source | str, base: Domain = _EMPTY) -> Domain:
     source = Source.of_text(source) if isinstance(source, str) else source
     tree: Any = parse_pddl(source, "domain")
-    types: dict[str, tuple[str, ...]] = {"object": ()}
-    constants: dict[str, tuple[str, ...]] = {}
-    predicates: dict[str, tuple[Variable, ...]] = {}
-    functions: dict[str, tuple[Variable, ...]] = {}
+    types, constants = dict(base.types), dict(base.constants)
+    predicates, functions = dict(base.predicates), dict(base.functions)
     words = Vocabulary(source, types, constants, predicates, functions)
     for (names,) in sections(tree, "types"):
         for token, parents in words.typed(names, new_types=True):
@@ -46,8 +46,9 @@ def parse_domain(source: Source | str) -> Domain:
             if (name := node.children[0]) in actions:
                 raise words.error(name, f"the action {name} is defined twice", "rename one")
             actions[name.value] = _action(words, node)
-    name = tree.children[0].value
-    return Domain(name, types, constants, predicates, functions, actions, source.text)
+    flags = [flag.value for listed in sections(tree, "requirements") for flag in listed]
+    needs, name = tuple(dict.fromkeys([*base.requirements, *flags])), tree.children[0].value
+    return Domain(name, types, constants, predicates, functions, {**base.actions, **actions}, needs)
 
 
 def sections(tree: Any, kind: str) -> Iterator[list[Any]]:

@@ -57,6 +57,8 @@ def show_types(types: tuple[str, ...]) -> str:
 
 
 def show_variables(variables: tuple[Variable, ...]) -> str:
+    if all(types == ("object",) for _, types in variables):
+        return " ".join(name for name, _ in variables)
     return " ".join(f"{name} - {show_types(types)}" for name, types in variables)
 
 
@@ -210,7 +212,10 @@ class Connective(Formula, frozen=True):
     parts: tuple[Formula, ...]
 
     def bind(self, binding: Binding, universe: Universe) -> Formula:
-        return Connective(self.word, tuple(part.bind(binding, universe) for part in self.parts))
+        parts = tuple(part.bind(binding, universe) for part in self.parts)
+        if self.word == "imply" and isinstance(premise := parts[0], Same):
+            return parts[1] if premise.left == premise.right else Connective("and", ())
+        return Connective(self.word, parts)
 
     def _truths(self, test: Callable[[Formula], bool]) -> Iterator[bool]:
         """The truth of each part, reading `not` and `imply` as disjunctions."""

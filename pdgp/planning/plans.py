@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -95,6 +96,13 @@ def parse_plan(source: Source | str) -> Plan:
                 raise error.at(source.line(number)) from None
             position = found.end()
     return Plan(tuple(steps), timed)
+
+
+def last_plan_in(log: str) -> Plan | None:
+    """The last unbroken run of steps in whatever a planner printed."""
+    blocks = groupby(log.lower().split("\n"), lambda line: bool(_STEP.fullmatch(line)))
+    found = ["\n".join(lines) for are_steps, lines in blocks if are_steps]
+    return parse_plan(found[-1]) if found else None
 
 
 def _plan_lines(source: Source) -> Iterator[tuple[int, str]]:

@@ -12,10 +12,10 @@ from pdgp.errors import InputError, Place
 from pdgp.files import Location, Source, read_source
 from pdgp.parsing import Node
 from pdgp.planning.domains import declare_objects, read_domain, sections
-from pdgp.planning.formulas import Atom, Formula, Literal, Value, show_types
+from pdgp.planning.formulas import Atom, Formula, Literal, Value
 from pdgp.planning.numbers import Time, quantity_of
 from pdgp.planning.syntax import parse_pddl
-from pdgp.planning.tasks import Domain, Task, TimedLiteral, show_value
+from pdgp.planning.tasks import Domain, Task, TimedLiteral
 from pdgp.planning.vocabulary import Scope, Vocabulary
 
 
@@ -125,22 +125,3 @@ class Statements:
         if tree.data != "atom":
             raise InputError("this is not a step", "write (action ?x ...)", Place("", 1, 1, text))
         return words.atom(tree, "action", self.actions, scope)
-
-
-def format_problem(task: Task) -> str:
-    """The task as a PDDL problem in its domain."""
-    own = {name: of for name, of in task.objects.items() if name not in task.domain.constants}
-    typed = len(task.domain.types) > 1
-    objects = [f"{name} - {show_types(of)}" if typed else name for name, of in own.items()]
-    initial = [show_value(atom, value, task.domain) for atom, value in task.initial.items()]
-    lines = [
-        f"(define (problem problem) (:domain {task.domain.name})",
-        "(:objects",
-        *objects,
-        ")\n(:init",
-        *initial,
-        *map(str, task.timed),
-        f")\n(:goal {task.goal})",
-        f"(:metric {task.metric}))" if task.metric else ")",
-    ]
-    return "\n".join(lines) + "\n"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -39,7 +39,7 @@ class Domain:
     predicates: Mapping[str, tuple[Variable, ...]]
     functions: Mapping[str, tuple[Variable, ...]]
     actions: Mapping[str, Action]
-    text: str = field(default="", repr=False)
+    requirements: tuple[str, ...] = ()
 
     def ancestors(self, types: tuple[str, ...]) -> frozenset[str]:
         """These types and all that they belong to."""

@@ -99,7 +99,10 @@ class Vocabulary:
         for token, types in self.typed(node):
             if (name := token.value) in fresh:
                 raise self.error(token, f"the parameter {name} is repeated", "rename one of them")
-            fresh[name] = (f"{scope[name]}'" if name in scope else name, types)
+            unique = name
+            while unique in scope.values():
+                unique += "_"
+            fresh[name] = (unique, types)
         return tuple(fresh.values()), {**scope, **{name: new for name, (new, _) in fresh.items()}}
 
     def term(self, token: Token, scope: Scope) -> str:

@@ -21,12 +21,11 @@ _MOST_INSTANCES = 10_000
 
 
 def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
-    proposal = look.proposal
-    for value in look.scenario.values:
+    """A harm that the proposal owns up to is raised by its proposer, and by all if no rule tests it."""
+    proposal, own_plan = look.proposal, look.critic.name == look.proposal.by
+    for value, rules in look.scenario.values.items():
         heeded = value in look.critic.recognises
-        if (value in proposal.promotes) != claimed or not (
-            heeded or look.critic.name == proposal.by
-        ):
+        if (value in proposal.promotes) != claimed or not (heeded or own_plan):
             continue
         hits = look.appraisal.hits(value, "demoted") if proposal.plan and heeded else []
         if hits:
@@ -34,7 +33,7 @@ def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
             topics = look.topics(atom for hit in hits for atom in hit.atoms)
             message = f"it demotes {value}: {look.appraisal.reason(hits[0])}"
             yield Point(value, message, steps, topics, value, count=max(1, len(steps)))
-        elif value in proposal.demotes:
+        elif value in proposal.demotes and (own_plan or not any(rule.demoted for rule in rules)):
             yield Point(value, f"it demotes {value}, as its proposal says", value=value)
 
 

@@ -1,0 +1,145 @@
+"""The commands that take a scenario."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pdgp
+from pdgp.cli.options import (
+    SECONDS,
+    json_option,
+    lossy_option,
+    output_option,
+    show,
+    time_limited,
+    to_json,
+    to_option,
+    write_framework,
+)
+from pdgp.cli.process import interruptible
+from pdgp.files import create_texts
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--audience", "audiences", multiple=True, metavar="ORDER", help="Judge for this value order too; may be repeated.")
+@time_limited
+@json_option
+def evaluate(scenario: str, audiences: tuple[str, ...], as_json: bool) -> None:
+    """Say which plan is acceptable to whom, and why.
+
+    \b
+    Examples:
+      pdgp evaluate example:journey
+      pdgp evaluate example:journey --audience "duration > money"
+    """
+    from pdgp.render.verdicts import evaluation_json, evaluation_text
+
+    evaluation = pdgp.evaluate(pdgp.read_scenario(scenario), audiences)
+    show(as_json, lambda: evaluation_json(evaluation), lambda: evaluation_text(evaluation))
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--plan", "plans", multiple=True, metavar="PLAN", help="Only this plan; may be repeated.")
+@click.option("--no-suggestions", is_flag=True, help="Ask only the questions that can defeat a plan.")
+@click.option("--proposals", is_flag=True, help="Print each proposal in full first.")
+@click.option("--all", "everything", is_flag=True, help="Do not shorten long lists of findings.")
+@time_limited
+@json_option
+def critique(scenario: str, plans: tuple[str, ...], no_suggestions: bool, proposals: bool, everything: bool, as_json: bool) -> None:
+    """Put every critical question to every plan.
+
+    \b
+    Example:
+      pdgp critique example:ngo --plan PL_A
+    """
+    from pdgp.render.findings import critique_json, critique_text
+
+    debate = pdgp.critique_scenario(pdgp.read_scenario(scenario), plans=plans or None, suggestions=not no_suggestions)
+    if proposals and not as_json:
+        print(*debate.proposals.values(), "", sep="\n\n", end="")
+    show(as_json, lambda: critique_json(debate), lambda: critique_text(debate, everything=everything))
+
+
+@click.command("compile")
+@click.argument("scenario")
+@click.option("--as", "kind", type=click.Choice(["dung", "vaf", "eaf"], case_sensitive=False), default="vaf", show_default=True)
+@click.option("--audience", default="", metavar="AGENT|ORDER", help="Whose preferences to build in; by default only that goal comes last.")
+@output_option
+@to_option
+@lossy_option
+@time_limited
+@json_option
+def compile_(scenario: str, kind: str, audience: str, **output: Any) -> None:
+    """Write a scenario as a Dung, value-based or extended framework.
+
+    \b
+    Example:
+      pdgp compile example:journey --as dung --audience Paul -o paul.apx
+    """
+    write_framework(pdgp.compile_scenario(pdgp.read_scenario(scenario), kind, audience), **output)
+
+
+@click.command()
+@click.argument("domain")
+@click.argument("problem")
+@click.argument("plans", nargs=-1, metavar="PLAN...")
+@output_option
+@json_option
+def init(domain: str, problem: str, plans: tuple[str, ...], output: str, as_json: bool) -> None:
+    """Write a commented scenario to start from.
+
+    \b
+    Example:
+      pdgp init domain.pddl problem.pddl fast.plan safe.plan -o scenario.toml
+    """
+    text = pdgp.draft_scenario(domain, problem, plans, Path(output).parent)
+    if output != "-":
+        create_texts({Path(output): text})
+    if as_json:
+        print(to_json({"file": None if output == "-" else output, "scenario": text}))
+    else:
+        print(text.rstrip() if output == "-" else f"wrote {output}; next: pdgp evaluate {output}")
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--agent", required=True, help="Whose beliefs to plan from.")
+@click.option("-n", "--count", type=click.IntRange(1), default=3, show_default=True, help="How many plans to look for.")
+@click.option("--planner", metavar="COMMAND", help="Use this in place of Kairos; {domain}, {problem} and {plan} are filled in.")
+@click.option("--timeout", type=SECONDS, default=60, show_default=True, help="Seconds; exit status 3 if no plan by then.")
+@click.option("-o", "--output", metavar="FOLDER", help="Save the plans there as AGENT-1.plan and so on.")
+@json_option
+def plan(scenario: str, agent: str, output: str | None, as_json: bool, **search: Any) -> None:
+    """Find distinct plans from one agent's beliefs, and check each.
+
+    \b
+    Example:
+      pdgp plan example:journey --agent Paul
+    """
+    from pdgp.render.runs import found_json, found_text
+
+    with interruptible():
+        found = pdgp.plan_for(pdgp.read_scenario(scenario), agent, **search)
+    if output:
+        stem = "".join(char if char.isalnum() else "-" for char in agent)
+        create_texts({Path(output, f"{stem}-{n}.plan"): str(run.plan) for n, run in enumerate(found.plans, 1)})
+    show(as_json, lambda: found_json(found), lambda: found_text(found, agent))
+
+
+@click.command()
+@json_option
+def questions(as_json: bool) -> None:
+    """List the critical questions.
+
+    \b
+    Example:
+      pdgp questions --json
+    """
+    from pdgp.render.findings import questions_json, questions_text
+
+    show(as_json, lambda: questions_json(pdgp.questions()), lambda: questions_text(pdgp.questions()))

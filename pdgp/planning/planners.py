@@ -1,0 +1,135 @@
+"""Finding several distinct plans with an outside planner. Each one is checked again here."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+from msgspec import structs
+
+from pdgp.errors import InputError, TimeLimitError
+from pdgp.planning.formulas import Atom, Literal
+from pdgp.planning.plans import Plan, last_plan_in
+from pdgp.planning.printing import format_domain, format_problem
+from pdgp.planning.runs import Run
+from pdgp.planning.tasks import Task
+from pdgp.planning.validation import validate_plan
+from pdgp.processes import command_of, run_capped
+
+Planner = Callable[[Task, float], Plan | None]
+"""Given a task and seconds, a plan or None. Raises `TimeLimitError` when they run out."""
+
+_TRIES_FOR_EACH_PLAN = 8
+
+
+class Found(NamedTuple):
+    plans: list[Run]
+    """The valid ones, quickest first. No two have the same steps."""
+    discarded: list[Run]
+    """What the planner offered that failed the check."""
+
+
+def find_plans(task: Task, count: int = 3, *, planner: Planner | str | None = None, timeout: float = 60) -> Found:
+    """Up to `count` plans, from Kairos or from a planner's command line.
+
+    After each plan, the planner is asked again with one of its steps barred. Raises
+    `TimeLimitError` if time runs out before the first valid plan.
+    """
+    solve = command_planner(planner) if isinstance(planner, str) else planner or kairos_planner
+    deadline, patience, found = monotonic() + timeout, timeout, Found([], [])
+    queue, seen = deque([frozenset[Atom]()]), set[tuple[Atom, ...]]()
+    for _ in range(count * _TRIES_FOR_EACH_PLAN):
+        if not queue or len(found.plans) == count or (left := deadline - monotonic()) <= 0:
+            break
+        barred, began = queue.popleft(), monotonic()
+        try:
+            plan = solve(_without(task, barred), min(left, patience))
+        except (TimeLimitError, InputError):
+            if not barred:
+                raise
+            continue
+        if not barred:  # Later tasks may have no plan, and proving so could take all the time.
+            patience = 1 + 5 * (monotonic() - began)
+        if plan and (calls := tuple(sorted(step.call for step in plan.steps))) not in seen:
+            seen.add(calls)
+            run = validate_plan(task, plan)
+            (found.plans if run.valid else found.discarded).append(run)
+            queue.extend(barred | {call} for call in dict.fromkeys(s.call for s in reversed(plan.steps)))
+    if not found.plans and monotonic() >= deadline:
+        raise TimeLimitError
+    found.plans.sort(key=lambda run: run.makespan)
+    return found
+
+
+def _without(task: Task, calls: Iterable[Atom]) -> Task:
+    """The task in which these steps cannot be taken."""
+    domain, initial = task.domain, dict(task.initial)
+    for name, *things in calls:
+        if name not in domain.actions:
+            continue
+        action, bar = task.domain.actions[name], f"pdgp-barred-{name}"
+        allowed = Literal((bar, *(parameter for parameter, _ in action.parameters)), positive=False)
+        conditions = ((*action.conditions[0], allowed), *action.conditions[1:])
+        domain = replace(
+            domain,
+            predicates={**domain.predicates, bar: action.parameters},
+            actions={**domain.actions, name: structs.replace(action, conditions=conditions)},
+            requirements=tuple(dict.fromkeys([*domain.requirements, ":negative-preconditions"])),
+        )
+        initial[bar, *things] = True
+    return replace(task, domain=domain, initial=initial)
+
+
+def kairos_planner(task: Task, seconds: float) -> Plan | None:
+    try:
+        import kairos
+    except ImportError:
+        hint = "install it with: pip install kairos-planner (the extra 'planner'), or give --planner COMMAND"
+        raise InputError("the Kairos planner is not installed", hint) from None
+    try:
+        result = kairos.solve(format_domain(task.domain), format_problem(task), timeout=seconds, threads=1)
+    except kairos.PddlError as error:
+        raise InputError(f"Kairos cannot read this task: {error}") from None
+    match result.status.name:
+        case "SOLVED":
+            return last_plan_in(str(result.plan)) or Plan(())
+        case "UNSOLVABLE" | "NO_PLAN_FOUND":
+            return None
+        case "TIMEOUT":
+            raise TimeLimitError
+    details = "; ".join(map(str, result.diagnostics))
+    raise InputError(f"Kairos cannot plan for this task: {result.status.name.lower()}", details)
+
+
+def command_planner(command: str) -> Planner:
+    """A planner that runs a command, with `{domain}`, `{problem}` and `{plan}` filled in.
+
+    Without the first two, the files are added at the end. Without `{plan}`, the plan is read from
+    what the command prints.
+    """
+    words = command_of(command)
+    return partial(_run, words if "{domain}" in command else [*words, "{domain}", "{problem}"])
+
+
+def _run(words: list[str], task: Task, seconds: float) -> Plan | None:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {name: Path(folder, f"{name}.{'txt' if name == 'plan' else 'pddl'}") for name in ("domain", "problem", "plan")}
+        paths["domain"].write_text(format_domain(task.domain), encoding="utf-8")
+        paths["problem"].write_text(format_problem(task), encoding="utf-8")
+        for name, path in paths.items():
+            words = [word.replace(f"{{{name}}}", str(path)) for word in words]
+        finished = run_capped(words, seconds)
+        written = sorted(Path(folder).glob("plan.txt*"), key=lambda path: path.stat().st_mtime_ns)
+        plan = last_plan_in(written[-1].read_text("utf-8", "replace") if written else finished.output)
+    if plan is None and finished.status is None:
+        raise TimeLimitError
+    if plan is None and finished.status:
+        last_words = (finished.errors.strip() or finished.output.strip()).rpartition("\n")[2]
+        raise InputError(f"the planner ended with status {finished.status} and gave no plan", last_words[:200])
+    return plan

@@ -1,0 +1,97 @@
+"""A checked plan as text and JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pdgp.planning.numbers import TOLERANCE, Time, show
+from pdgp.planning.planners import Found
+from pdgp.planning.plans import Step
+from pdgp.planning.runs import Run
+from pdgp.wording import counted
+
+
+def number(time: Time) -> float:
+    return int(time) if time == time.to_integral_value() else float(time)
+
+
+def step_json(step: Step) -> dict[str, object]:
+    duration = None if step.duration is None else number(step.duration)
+    return {"action": step.text, "start": number(step.start), "duration": duration}
+
+
+def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict[str, object]:
+    """Steps are numbered from 1, in the order of the plan file."""
+
+    def step(index: int | None) -> dict[str, object]:
+        return {"step": None, "number": None} if index is None else {"step": run.plan.steps[index].text, "number": index + 1}
+
+    faults = [
+        {
+            **step(fault.step),
+            "time": number(fault.time),
+            "question": fault.question,
+            "condition": fault.condition,
+            "message": fault.message,
+            "root": fault.follows is None,
+            "follows": fault.follows,
+        }
+        for fault in run.faults
+    ]
+    document = {
+        "valid": run.valid,
+        "makespan": number(run.makespan),
+        "steps": len(run.plan.steps),
+        "tolerances": {"duration": number(TOLERANCE), "epsilon": epsilon or 0},
+        "faults": faults,
+    }
+    if supports:
+        document["supports"] = [
+            {
+                **step(each.step),
+                "condition": str(each.condition),
+                "source": {**step(each.source.step), "time": number(each.source.time)} if each.source else None,
+            }
+            for each in run.supports()
+        ]
+    return document
+
+
+def run_text(run: Run, epsilon: float | None, *, supports: bool = False, consequences: bool = False) -> str:
+    return "\n".join(_lines(run, epsilon, supports, consequences))
+
+
+def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) -> Iterator[str]:
+    size = f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
+    yield f"valid: {size}" if run.valid else f"invalid: {counted(len(run.root_faults), 'root fault')} in {size}"
+    following = Counter(fault.follows for fault in run.faults)
+    for index, fault in enumerate(run.faults):
+        if fault.follows is None:
+            after = f" ({counted(following[index], 'more fault')} from this)" if following[index] else ""
+            yield f"  {fault.question:7}  {fault.message}{after}"
+        elif consequences:
+            yield f"    and so {fault.message}"
+    for each in run.supports() if supports else ():
+        source = run.words.happening(each.source) if each.source else "the initial state"
+        yield f"  {run.words.step(each.step)} has {each.condition} from {source}"
+    apart = f"interfering happenings must be {epsilon:g} apart" if epsilon else "at one instant, ends come before starts"
+    yield f"tolerances: durations match within {TOLERANCE}; {apart}"
+
+
+def found_json(found: Found) -> dict[str, object]:
+    plans = [
+        {"makespan": number(run.makespan), "steps": [step_json(step) for step in run.plan.steps], "text": str(run.plan)}
+        for run in found.plans
+    ]
+    return {"plans": plans, "discarded": [run.faults[0].message for run in found.discarded]}
+
+
+def found_text(found: Found, agent: str) -> str:
+    """Plans as a plan file has them, with all else in comments."""
+    blocks = [
+        f"; plan {n}: {counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}, checked\n{run.plan}"
+        for n, run in enumerate(found.plans, 1)
+    ]
+    blocks += [f"; discarded a plan that fails the check: {run.faults[0].message}\n" for run in found.discarded]
+    return "\n".join(blocks if found.plans else [*blocks, f"; no plan was found from {agent}'s beliefs"]).rstrip()

@@ -1,0 +1,213 @@
+"""The commands: their output, exit statuses and refusals."""
+
+import csv
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import workshop
+
+import pdgp
+from pdgp.cli.app import app
+
+PDGP = [sys.executable, "-m", "pdgp"]
+
+
+@pytest.fixture
+def files(cli):
+    texts = {"d.pddl": workshop.DOMAIN, "p.pddl": workshop.PROBLEM, "good.plan": workshop.PLAN, "bad.plan": "0: (light)"}
+    for name, text in {**texts, "g.af": "p af 5\n# c\n1 2\n2 4\n4 5\n5 4\n5 5\n"}.items():
+        Path(name).write_text(text)
+
+
+@pytest.mark.parametrize("command", app.list_commands(None))
+def test_help_has_an_example_and_json(cli, command):
+    text = cli(f"pdgp {command} --help").out
+    assert f"\n    pdgp {command} " in text
+    assert "--json" in text
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(pdgp, name) for name in dir(pdgp))
+
+
+def test_evaluate(cli):
+    document = cli("pdgp evaluate example:journey --json --audience 'duration>money'").json
+    assert list(document["audiences"]) == ["John", "Paul", "duration>money"]
+    assert document["audiences"]["John"]["chosen"] == ["PL1"]
+    assert document["audiences"]["Paul"]["plans"]["PL1"]["verdict"] == "rejected"
+    assert [plan["status"][:3] for plan in document["plans"].values()] == ["sub", "obj", "sub", "sub", "ind", "ind"]
+    assert document["recommended"] == "PL2"
+    assert "PL1 (coach) is rejected for Paul: it demotes comfort, which Paul ranks above money." in cli("pdgp evaluate example:journey").out
+
+
+def test_compile_then_solve_and_survey(cli):
+    cli("pdgp compile example:journey --as vaf -o j.apx")
+    assert cli("pdgp audiences j.apx --json").json["arguments"]["plan(PL5)"]["status"] == "indefensible"
+    cli("pdgp compile example:journey --as eaf --audience John -o j.json")
+    (extension,) = cli("pdgp solve j.json --json").json["extensions"]
+    assert [name for name in extension if name.startswith("plan")] == ["plan(PL1)", "plan(PL2)", "plan(PL4)"]
+    assert cli("pdgp compile example:journey -o j.tgf").status == 2
+    assert not Path("j.tgf").exists()
+
+
+def test_validate(cli, files):
+    good, bad = (cli(f"pdgp validate d.pddl p.pddl {name}.plan --json") for name in ("good", "bad"))
+    assert (good.status, good.json["valid"], good.json["makespan"], good.json["faults"]) == (0, True, 5, [])
+    assert (bad.status, bad.json["faults"][0]["question"]) == (1, "CQPP-04")
+    assert "durations match within 0.001" in cli("pdgp validate d.pddl p.pddl good.plan").out
+    assert cli("pdgp validate d.pddl p.pddl good.plan --epsilon 0.01").status == 1
+
+
+def test_init_writes_a_scenario_that_evaluates(cli, files):
+    assert cli("pdgp init d.pddl p.pddl good.plan bad.plan -o out/s.toml").status == 0
+    assert cli("pdgp evaluate out/s.toml --json").json["recommended"] == "good"
+    assert cli("pdgp init d.pddl p.pddl good.plan -o out/s.toml").status == 2
+    draft = Path("out/s.toml")
+    draft.write_text(draft.read_text().replace("# believes", "believes"))
+    assert cli("pdgp evaluate out/s.toml --json").json["recommended"] is None
+
+
+def test_critique(cli):
+    findings = cli("pdgp critique example:ngo --plan PL_A --json").json["findings"]
+    assert [f["defeats"] for f in findings] == sorted((f["defeats"] for f in findings), reverse=True)
+    assert findings[0]["beliefs"] == {"PKF": "(saferoute z2 z6)", "NGO": "(not (saferoute z2 z6))"}
+    assert len(cli("pdgp questions --json").json["questions"]) == 37
+
+
+def test_examples_can_be_copied_out(cli):
+    assert cli("pdgp examples ngo").out.strip() == str(Path("ngo/ngo.toml"))
+    assert cli("pdgp evaluate ngo/ngo.toml").out == cli("pdgp evaluate example:ngo").out
+    assert cli("pdgp examples ngo").status == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("", "{1, 3, 4}"),
+        ("-s CO --count", "2"),
+        ("-s complete --limit 1", "{1, 3}"),
+        ("-s grounded --labellings", "in {1, 3}  out {2}  undecided {4, 5}"),
+        ("-s complete --accepted sceptical", "{1, 3}"),
+        ("--verify 1,3", "no: {1, 3} is not preferred"),
+        ("--credulous 5", "no: no preferred extension holds 5"),
+        ("-s complete --sceptical 4", "no: this complete extension leaves out 4\n{1, 3}"),
+    ],
+)
+def test_solve(cli, files, options, expected):
+    assert cli(f"pdgp solve g.af {options}").out == expected + "\n"
+
+
+def test_no_extension_differs_from_an_empty_one(cli):
+    assert cli("pdgp solve example:odd-cycle -s stable --json").json["extensions"] == []
+    assert cli("pdgp solve example:odd-cycle --json").json["extensions"] == [[]]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("-p SE-PR -f g.af", "w 1 3 4"),
+        ("-p DC-CO -f g.af -a 4", "YES\nw 1 3 4"),
+        ("-p DC-CO -f g.af -fo i23 -a 2", "NO"),
+        ("-p DS-CO -f g.af -a 4", "NO\nw 1 3"),
+        ("-p DS-PR -f g.af -a 4", "YES"),
+        ("-p CE-CO -f g.af", "2"),
+        ("-p EE-ST -f g.af", "w 1 3 4"),
+        ("-p SE-ST -f example:odd-cycle", "NO"),
+        ("-p SE-PR -f example:odd-cycle", "w"),
+    ],
+)
+def test_iccma(cli, files, options, expected):
+    assert cli(f"pdgp-iccma {options}") == (0, expected + "\n", "")
+
+
+def test_iccma_describes_itself(cli):
+    assert cli("pdgp-iccma").out.startswith(f"pdgp {pdgp.__version__}\n")
+    assert {"DC-SST", "SE-ID", "EE-STG"} < set(cli("pdgp-iccma --problems").out.strip("[]\n").split(","))
+
+
+SCENARIO = 'domain = "d.pddl"\nproblem = "p.pddl"\n[values]\nspeed = {}\n[agents.ann]\n%s\n[plans.P]\nby = "ann"\nfile = "good.plan"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "words"),
+    [
+        (SCENARIO % 'prefer = "speed"', "s.toml:6", "did you mean 'prefers'?"),
+        (SCENARIO % 'prefers = "sped > goal"', "s.toml:6", "did you mean 'speed'?"),
+        (SCENARIO % "prefers = 3", "s.toml:6", "text in quotes"),
+        (SCENARIO % "prefers = speed", "s.toml:6", "not valid TOML"),
+        (SCENARIO % 'evidence = [\n"(power)",\n"(raw arm)"]', "s.toml:8:7", "unknown object 'arm'"),
+        (SCENARIO % 'evidence = ["(lit)"]', "s.toml:6", "does not believe it"),
+        (SCENARIO % 'problem = "none.pddl"', "s.toml:6", "none.pddl: cannot read the file"),
+        (SCENARIO % 'problem = "d.pddl"', "d.pddl:2", "'problem'"),
+        (SCENARIO % 'planner = "touch pwned"', "s.toml:6", "unknown key"),
+        ((SCENARIO % "").replace('by = "ann"', 'by = "Ann"'), "s.toml:8", "did you mean 'ann'?"),
+        ((SCENARIO % "").replace('file = "good.plan"', 'steps = """\n0: (light)\n1 (light)"""'), "s.toml:11", "cannot read a step"),
+        ((SCENARIO % "").replace("{}", '{ promoted = "(< (total-tme) 3)" }'), "s.toml:4", "unknown function"),
+        ("format = 2\n" + SCENARIO % "", "s.toml:1", "reads format 1"),
+        ("", "s.toml", "no agents"),
+    ],
+)
+def test_bad_scenarios_are_refused_at_their_line(cli, files, text, where, words):
+    Path("s.toml").write_text(text)
+    status, out, err = cli("pdgp evaluate s.toml")
+    assert (status, out) == (2, "")
+    assert err.startswith(where + ":"), err
+    assert words in err
+
+
+def test_files_as_people_save_them(cli, files):
+    Path("s.toml").write_text((SCENARIO % "").replace("ann", "Zoë"), encoding="utf-8")
+    clean = cli("pdgp evaluate s.toml --json").json
+    for path in Path().iterdir():
+        text = path.read_text(encoding="utf-8").replace("ë", "e\u0308")
+        text = text if path.suffix == ".toml" else text.upper().replace(" ", " \t")
+        path.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n\r\n").encode())
+    assert cli("pdgp evaluate s.toml --json").json == clean
+    Path("s.toml").write_bytes("\n# Zoë".encode("latin-1"))
+    assert cli("pdgp evaluate s.toml").err.startswith("s.toml:2: error: this is not UTF-8")
+
+
+def test_a_misspelt_value_is_not_taken_as_unranked(cli):
+    assert "did you mean 'life'?" in cli("pdgp solve example:hal-carla --audience 'lfe > property'").err
+
+
+def test_standard_input_and_output():
+    done = subprocess.run([*PDGP, "convert", "-", "--to", "tgf"], input="arg(a). att(a,a).", capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "a\n#\na a\n")
+
+
+def test_a_timeout_and_an_interrupt_stop_a_hard_search(cli):
+    cli("pdgp generate erdos-renyi -n 1500 --degree 40 --mutual 0 -o hard.af")
+    command = [*PDGP, "solve", "hard.af", "-s", "stable", "--json"]
+    timed = subprocess.run([*command, "--timeout", "0.5"], capture_output=True, text=True, timeout=60)
+    assert (timed.returncode, timed.stdout) == (3, "")
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
+        time.sleep(1.5)
+        running.send_signal(signal.SIGINT)
+        assert (running.wait(60), running.stderr.read()) == (-signal.SIGINT, b"")
+
+
+def test_bench_catches_a_wrong_solver_and_resumes(cli):
+    Path("suite.toml").write_text('tiny = { family = "grid", size = 16, count = 2 }')
+    Path("liar.py").write_text("open('calls', 'a').write('x'); print('NO')")
+    Path("vague.py").write_text("print('w 1 2 3 4 5 6')")
+    Path("slow.py").write_text("import time; time.sleep(60)")
+    solvers = " ".join(f"--solver '{name}={sys.executable} {name}.py'" for name in ("liar", "vague"))
+    command = f"pdgp bench suite.toml --task SE-ST {solvers} --json"
+    assert cli(command).json["faults"] == {"pdgp": {}, "liar": {"wrong": 2}, "vague": {"witness invalid": 2}}
+
+    journal = Path("bench-results/journal.jsonl")
+    lines = journal.read_text().splitlines(keepends=True)
+    journal.write_text("".join(lines[:4]) + lines[4][:20])
+    assert cli(command).json["par2"]["all"]["liar"] == 240
+    assert Path("calls").read_text() == "xxx"
+    with Path("bench-results/results.csv").open() as table:
+        assert len(list(csv.DictReader(table))) == 6
+    assert Path("bench-results/cactus.svg").read_text().count("<polyline") == 3
+
+    capped = cli(f"pdgp bench suite.toml --task SE-ST --solver 'slow={sys.executable} slow.py' --timeout 0.5 --json")
+    assert capped.json["faults"]["slow"] == {"timeout": 2}
