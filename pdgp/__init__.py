@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _HOMES = {
-    "abstract": ["Audience", "CollectiveFramework", "ExtendedFramework", "Framework", "ValueFramework"],
+    "abstract": [
+        "Audience",
+        "CollectiveFramework",
+        "ExtendedFramework",
+        "Framework",
+        "ValueFramework",
+    ],
     "abstract.generators": ["generate"],
     "critique.compiler": ["compile_debate", "compile_scenario"],
     "critique.debate": ["critique_scenario"],
@@ -20,6 +26,19 @@ _HOMES = {
     "critique.scenario_file": ["parse_scenario", "read_scenario"],
     "critique.starters": ["draft_scenario", "plan_for"],
     "critique.verdicts": ["evaluate", "evaluate_debate"],
+    "dialogue.arguments": ["hear"],
+    "dialogue.checking": ["check_transcript"],
+    "dialogue.moves": ["Locution", "Move", "Term"],
+    "dialogue.referee": ["Refusal"],
+    "dialogue.rules": ["Menu", "PDGP"],
+    "dialogue.state": ["Dialogue"],
+    "dialogue.syntax": ["format_move", "parse_move", "parse_term"],
+    "dialogue.transcripts": [
+        "Transcript",
+        "format_transcript",
+        "parse_transcript",
+        "read_transcript",
+    ],
     "errors": ["InputError", "Notice", "PdgpError", "TimeLimitError"],
     "experiments.bench": ["bench"],
     "files": ["copy_example", "examples"],
@@ -32,34 +51,107 @@ _HOMES = {
     "planning.validation": ["validate", "validate_plan"],
     "solving.orders": ["survey"],
     "solving.semantics": ["Semantics"],
-    "solving.tasks": ["count_extensions", "credulous", "credulously_accepted", "extension", "extensions", "is_extension", "labellings", "sceptical", "sceptically_accepted"],
+    "solving.tasks": [
+        "count_extensions",
+        "credulous",
+        "credulously_accepted",
+        "extension",
+        "extensions",
+        "is_extension",
+        "labellings",
+        "sceptical",
+        "sceptically_accepted",
+    ],
 }
 
 if TYPE_CHECKING:
-    from pdgp.abstract import (Audience as Audience, CollectiveFramework as CollectiveFramework, ExtendedFramework as ExtendedFramework, Framework as Framework, ValueFramework as ValueFramework)
-    from pdgp.abstract.generators import (generate as generate)
-    from pdgp.critique.compiler import (compile_debate as compile_debate, compile_scenario as compile_scenario)
-    from pdgp.critique.debate import (critique_scenario as critique_scenario)
-    from pdgp.critique.findings import (Force as Force, Point as Point, Question as Question)
-    from pdgp.critique.proposals import (proposals as proposals)
-    from pdgp.critique.questions.catalogue import (question as question, questions as questions, register_question as register_question)
-    from pdgp.critique.scenario import (Scenario as Scenario)
-    from pdgp.critique.scenario_file import (parse_scenario as parse_scenario, read_scenario as read_scenario)
-    from pdgp.critique.starters import (draft_scenario as draft_scenario, plan_for as plan_for)
-    from pdgp.critique.verdicts import (evaluate as evaluate, evaluate_debate as evaluate_debate)
-    from pdgp.errors import (InputError as InputError, Notice as Notice, PdgpError as PdgpError, TimeLimitError as TimeLimitError)
-    from pdgp.experiments.bench import (bench as bench)
-    from pdgp.files import (copy_example as copy_example, examples as examples)
-    from pdgp.formats import (format_framework as format_framework, parse_framework as parse_framework, read_framework as read_framework, write_framework as write_framework)
-    from pdgp.formats.objects import (from_networkx as from_networkx, from_pyarg as from_pyarg, to_networkx as to_networkx, to_pyarg as to_pyarg)
-    from pdgp.planning.domains import (parse_domain as parse_domain, read_domain as read_domain)
-    from pdgp.planning.planners import (find_plans as find_plans)
-    from pdgp.planning.plans import (Plan as Plan, Step as Step, parse_plan as parse_plan, read_plan as read_plan)
-    from pdgp.planning.problems import (parse_problem as parse_problem, read_task as read_task)
-    from pdgp.planning.validation import (validate as validate, validate_plan as validate_plan)
-    from pdgp.solving.orders import (survey as survey)
-    from pdgp.solving.semantics import (Semantics as Semantics)
-    from pdgp.solving.tasks import (count_extensions as count_extensions, credulous as credulous, credulously_accepted as credulously_accepted, extension as extension, extensions as extensions, is_extension as is_extension, labellings as labellings, sceptical as sceptical, sceptically_accepted as sceptically_accepted)
+    from pdgp.abstract import (
+        Audience as Audience,
+        CollectiveFramework as CollectiveFramework,
+        ExtendedFramework as ExtendedFramework,
+        Framework as Framework,
+        ValueFramework as ValueFramework,
+    )
+    from pdgp.abstract.generators import generate as generate
+    from pdgp.critique.compiler import (
+        compile_debate as compile_debate,
+        compile_scenario as compile_scenario,
+    )
+    from pdgp.critique.debate import critique_scenario as critique_scenario
+    from pdgp.critique.findings import Force as Force, Point as Point, Question as Question
+    from pdgp.critique.proposals import proposals as proposals
+    from pdgp.critique.questions.catalogue import (
+        question as question,
+        questions as questions,
+        register_question as register_question,
+    )
+    from pdgp.critique.scenario import Scenario as Scenario
+    from pdgp.critique.scenario_file import (
+        parse_scenario as parse_scenario,
+        read_scenario as read_scenario,
+    )
+    from pdgp.critique.starters import draft_scenario as draft_scenario, plan_for as plan_for
+    from pdgp.critique.verdicts import evaluate as evaluate, evaluate_debate as evaluate_debate
+    from pdgp.dialogue.arguments import hear as hear
+    from pdgp.dialogue.checking import check_transcript as check_transcript
+    from pdgp.dialogue.moves import Locution as Locution, Move as Move, Term as Term
+    from pdgp.dialogue.referee import Refusal as Refusal
+    from pdgp.dialogue.rules import PDGP as PDGP, Menu as Menu
+    from pdgp.dialogue.state import Dialogue as Dialogue
+    from pdgp.dialogue.syntax import (
+        format_move as format_move,
+        parse_move as parse_move,
+        parse_term as parse_term,
+    )
+    from pdgp.dialogue.transcripts import (
+        Transcript as Transcript,
+        format_transcript as format_transcript,
+        parse_transcript as parse_transcript,
+        read_transcript as read_transcript,
+    )
+    from pdgp.errors import (
+        InputError as InputError,
+        Notice as Notice,
+        PdgpError as PdgpError,
+        TimeLimitError as TimeLimitError,
+    )
+    from pdgp.experiments.bench import bench as bench
+    from pdgp.files import copy_example as copy_example, examples as examples
+    from pdgp.formats import (
+        format_framework as format_framework,
+        parse_framework as parse_framework,
+        read_framework as read_framework,
+        write_framework as write_framework,
+    )
+    from pdgp.formats.objects import (
+        from_networkx as from_networkx,
+        from_pyarg as from_pyarg,
+        to_networkx as to_networkx,
+        to_pyarg as to_pyarg,
+    )
+    from pdgp.planning.domains import parse_domain as parse_domain, read_domain as read_domain
+    from pdgp.planning.planners import find_plans as find_plans
+    from pdgp.planning.plans import (
+        Plan as Plan,
+        Step as Step,
+        parse_plan as parse_plan,
+        read_plan as read_plan,
+    )
+    from pdgp.planning.problems import parse_problem as parse_problem, read_task as read_task
+    from pdgp.planning.validation import validate as validate, validate_plan as validate_plan
+    from pdgp.solving.orders import survey as survey
+    from pdgp.solving.semantics import Semantics as Semantics
+    from pdgp.solving.tasks import (
+        count_extensions as count_extensions,
+        credulous as credulous,
+        credulously_accepted as credulously_accepted,
+        extension as extension,
+        extensions as extensions,
+        is_extension as is_extension,
+        labellings as labellings,
+        sceptical as sceptical,
+        sceptically_accepted as sceptically_accepted,
+    )
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

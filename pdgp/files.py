@@ -132,9 +132,13 @@ def shipped(folder: str) -> Path:
 
 
 def examples() -> dict[str, Path]:
-    """The shipped examples by name: each a framework file, or a scenario beside its PDDL."""
+    """The shipped examples by name: scenarios, their transcripts, and frameworks."""
     folder = shipped("frameworks")
-    found = [*sorted(folder.glob("*/*.toml"), key=lambda path: path.stem), *sorted(folder.glob("*.apx"))]
+    found = [
+        *sorted(folder.glob("*/*.toml"), key=lambda path: path.stem),
+        *sorted(folder.glob("*/*.dialogue")),
+        *sorted(folder.glob("*.apx")),
+    ]
     return {path.stem: path for path in found}
 
 

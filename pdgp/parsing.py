@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
@@ -18,16 +17,19 @@ _WORD = re.compile(r"[()]|[^\s()]{1,40}")
 _MOST_EXPECTED = 14
 
 
-@cache
-def parser(grammar: str, *start: str) -> Lark:
+def new_parser(grammar: str, start: list[str], builder: object = None) -> Lark:
+    """An LALR parser. With a `builder`, its methods make the result in place of a tree."""
     text = (shipped("grammar") / f"{grammar}.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", start=list(start), maybe_placeholders=False)
+    return Lark(text, parser="lalr", start=start, maybe_placeholders=False, transformer=builder)
 
 
-def check_nesting(source: Source, comment: str) -> None:
-    """Refuse brackets nested so deeply that walking their tree could overflow the stack."""
+def check_nesting(source: Source, ignored: str) -> None:
+    """Refuse brackets nested so deeply that walking their tree could overflow the stack.
+
+    Brackets within a match of the pattern `ignored` do not count.
+    """
     depth = 0
-    for found in re.finditer(rf"(\()|(\))|{comment}.*", source.text):
+    for found in re.finditer(rf"(\()|(\))|{ignored}", source.text):
         depth += 1 if found[1] else -1 if found[2] else 0
         if depth > limits.NESTING:
             cause = f"brackets are nested more than {limits.NESTING} deep"

@@ -44,7 +44,9 @@ def cli(capsys, tmp_path, monkeypatch):
         program, *words = shlex.split(line)
         try:
             with reporting():
-                {"pdgp": lambda: app(words, "pdgp"), "pdgp-iccma": lambda: respond(words)}[program]()
+                {"pdgp": lambda: app(words, "pdgp"), "pdgp-iccma": lambda: respond(words)}[
+                    program
+                ]()
             status = 0
         except SystemExit as stop:
             status = stop.code

@@ -18,7 +18,12 @@ PDGP = [sys.executable, "-m", "pdgp"]
 
 @pytest.fixture
 def files(cli):
-    texts = {"d.pddl": workshop.DOMAIN, "p.pddl": workshop.PROBLEM, "good.plan": workshop.PLAN, "bad.plan": "0: (light)"}
+    texts = {
+        "d.pddl": workshop.DOMAIN,
+        "p.pddl": workshop.PROBLEM,
+        "good.plan": workshop.PLAN,
+        "bad.plan": "0: (light)",
+    }
     for name, text in {**texts, "g.af": "p af 5\n# c\n1 2\n2 4\n4 5\n5 4\n5 5\n"}.items():
         Path(name).write_text(text)
 
@@ -39,24 +44,46 @@ def test_evaluate(cli):
     assert list(document["audiences"]) == ["John", "Paul", "duration>money"]
     assert document["audiences"]["John"]["chosen"] == ["PL1"]
     assert document["audiences"]["Paul"]["plans"]["PL1"]["verdict"] == "rejected"
-    assert [plan["status"][:3] for plan in document["plans"].values()] == ["sub", "obj", "sub", "sub", "ind", "ind"]
+    assert [plan["status"][:3] for plan in document["plans"].values()] == [
+        "sub",
+        "obj",
+        "sub",
+        "sub",
+        "ind",
+        "ind",
+    ]
     assert document["recommended"] == "PL2"
-    assert "PL1 (coach) is rejected for Paul: it demotes comfort, which Paul ranks above money." in cli("pdgp evaluate example:journey").out
+    assert (
+        "PL1 (coach) is rejected for Paul: it demotes comfort, which Paul ranks above money."
+        in cli("pdgp evaluate example:journey").out
+    )
 
 
 def test_compile_then_solve_and_survey(cli):
     cli("pdgp compile example:journey --as vaf -o j.apx")
-    assert cli("pdgp audiences j.apx --json").json["arguments"]["plan(PL5)"]["status"] == "indefensible"
+    assert (
+        cli("pdgp audiences j.apx --json").json["arguments"]["plan(PL5)"]["status"]
+        == "indefensible"
+    )
     cli("pdgp compile example:journey --as eaf --audience John -o j.json")
     (extension,) = cli("pdgp solve j.json --json").json["extensions"]
-    assert [name for name in extension if name.startswith("plan")] == ["plan(PL1)", "plan(PL2)", "plan(PL4)"]
+    assert [name for name in extension if name.startswith("plan")] == [
+        "plan(PL1)",
+        "plan(PL2)",
+        "plan(PL4)",
+    ]
     assert cli("pdgp compile example:journey -o j.tgf").status == 2
     assert not Path("j.tgf").exists()
 
 
 def test_validate(cli, files):
     good, bad = (cli(f"pdgp validate d.pddl p.pddl {name}.plan --json") for name in ("good", "bad"))
-    assert (good.status, good.json["valid"], good.json["makespan"], good.json["faults"]) == (0, True, 5, [])
+    assert (good.status, good.json["valid"], good.json["makespan"], good.json["faults"]) == (
+        0,
+        True,
+        5,
+        [],
+    )
     assert (bad.status, bad.json["faults"][0]["question"]) == (1, "CQPP-04")
     assert "durations match within 0.001" in cli("pdgp validate d.pddl p.pddl good.plan").out
     assert cli("pdgp validate d.pddl p.pddl good.plan --epsilon 0.01").status == 1
@@ -73,7 +100,9 @@ def test_init_writes_a_scenario_that_evaluates(cli, files):
 
 def test_critique(cli):
     findings = cli("pdgp critique example:ngo --plan PL_A --json").json["findings"]
-    assert [f["defeats"] for f in findings] == sorted((f["defeats"] for f in findings), reverse=True)
+    assert [f["defeats"] for f in findings] == sorted(
+        (f["defeats"] for f in findings), reverse=True
+    )
     assert findings[0]["beliefs"] == {"PKF": "(saferoute z2 z6)", "NGO": "(not (saferoute z2 z6))"}
     assert len(cli("pdgp questions --json").json["questions"]) == 37
 
@@ -126,10 +155,15 @@ def test_iccma(cli, files, options, expected):
 
 def test_iccma_describes_itself(cli):
     assert cli("pdgp-iccma").out.startswith(f"pdgp {pdgp.__version__}\n")
-    assert {"DC-SST", "SE-ID", "EE-STG"} < set(cli("pdgp-iccma --problems").out.strip("[]\n").split(","))
+    assert {"DC-SST", "SE-ID", "EE-STG"} < set(
+        cli("pdgp-iccma --problems").out.strip("[]\n").split(",")
+    )
 
 
-SCENARIO = 'domain = "d.pddl"\nproblem = "p.pddl"\n[values]\nspeed = {}\n[agents.ann]\n%s\n[plans.P]\nby = "ann"\nfile = "good.plan"\n'
+SCENARIO = (
+    'domain = "d.pddl"\nproblem = "p.pddl"\n[values]\nspeed = '
+    '{}\n[agents.ann]\n%s\n[plans.P]\nby = "ann"\nfile = "good.plan"\n'
+)
 
 
 @pytest.mark.parametrize(
@@ -145,8 +179,16 @@ SCENARIO = 'domain = "d.pddl"\nproblem = "p.pddl"\n[values]\nspeed = {}\n[agents
         (SCENARIO % 'problem = "d.pddl"', "d.pddl:2", "'problem'"),
         (SCENARIO % 'planner = "touch pwned"', "s.toml:6", "unknown key"),
         ((SCENARIO % "").replace('by = "ann"', 'by = "Ann"'), "s.toml:8", "did you mean 'ann'?"),
-        ((SCENARIO % "").replace('file = "good.plan"', 'steps = """\n0: (light)\n1 (light)"""'), "s.toml:11", "cannot read a step"),
-        ((SCENARIO % "").replace("{}", '{ promoted = "(< (total-tme) 3)" }'), "s.toml:4", "unknown function"),
+        (
+            (SCENARIO % "").replace('file = "good.plan"', 'steps = """\n0: (light)\n1 (light)"""'),
+            "s.toml:11",
+            "cannot read a step",
+        ),
+        (
+            (SCENARIO % "").replace("{}", '{ promoted = "(< (total-tme) 3)" }'),
+            "s.toml:4",
+            "unknown function",
+        ),
         ("format = 2\n" + SCENARIO % "", "s.toml:1", "reads format 1"),
         ("", "s.toml", "no agents"),
     ],
@@ -172,18 +214,28 @@ def test_files_as_people_save_them(cli, files):
 
 
 def test_a_misspelt_value_is_not_taken_as_unranked(cli):
-    assert "did you mean 'life'?" in cli("pdgp solve example:hal-carla --audience 'lfe > property'").err
+    assert (
+        "did you mean 'life'?"
+        in cli("pdgp solve example:hal-carla --audience 'lfe > property'").err
+    )
 
 
 def test_standard_input_and_output():
-    done = subprocess.run([*PDGP, "convert", "-", "--to", "tgf"], input="arg(a). att(a,a).", capture_output=True, text=True)
+    done = subprocess.run(
+        [*PDGP, "convert", "-", "--to", "tgf"],
+        input="arg(a). att(a,a).",
+        capture_output=True,
+        text=True,
+    )
     assert (done.returncode, done.stdout) == (0, "a\n#\na a\n")
 
 
 def test_a_timeout_and_an_interrupt_stop_a_hard_search(cli):
     cli("pdgp generate erdos-renyi -n 1500 --degree 40 --mutual 0 -o hard.af")
     command = [*PDGP, "solve", "hard.af", "-s", "stable", "--json"]
-    timed = subprocess.run([*command, "--timeout", "0.5"], capture_output=True, text=True, timeout=60)
+    timed = subprocess.run(
+        [*command, "--timeout", "0.5"], capture_output=True, text=True, timeout=60
+    )
     assert (timed.returncode, timed.stdout) == (3, "")
     with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
         time.sleep(1.5)
@@ -196,9 +248,15 @@ def test_bench_catches_a_wrong_solver_and_resumes(cli):
     Path("liar.py").write_text("open('calls', 'a').write('x'); print('NO')")
     Path("vague.py").write_text("print('w 1 2 3 4 5 6')")
     Path("slow.py").write_text("import time; time.sleep(60)")
-    solvers = " ".join(f"--solver '{name}={sys.executable} {name}.py'" for name in ("liar", "vague"))
+    solvers = " ".join(
+        f"--solver '{name}={sys.executable} {name}.py'" for name in ("liar", "vague")
+    )
     command = f"pdgp bench suite.toml --task SE-ST {solvers} --json"
-    assert cli(command).json["faults"] == {"pdgp": {}, "liar": {"wrong": 2}, "vague": {"witness invalid": 2}}
+    assert cli(command).json["faults"] == {
+        "pdgp": {},
+        "liar": {"wrong": 2},
+        "vague": {"witness invalid": 2},
+    }
 
     journal = Path("bench-results/journal.jsonl")
     lines = journal.read_text().splitlines(keepends=True)
@@ -209,5 +267,8 @@ def test_bench_catches_a_wrong_solver_and_resumes(cli):
         assert len(list(csv.DictReader(table))) == 6
     assert Path("bench-results/cactus.svg").read_text().count("<polyline") == 3
 
-    capped = cli(f"pdgp bench suite.toml --task SE-ST --solver 'slow={sys.executable} slow.py' --timeout 0.5 --json")
+    capped = cli(
+        "pdgp bench suite.toml --task SE-ST --solver "
+        f"'slow={sys.executable} slow.py' --timeout 0.5 --json"
+    )
     assert capped.json["faults"]["slow"] == {"timeout": 2}

@@ -19,16 +19,22 @@ def findings(example, plan, critic):
 @pytest.mark.parametrize("folder", ["encodings", "frameworks", "grammar"])
 def test_the_installed_data_is_not_stale(folder):
     def contents(root):
-        return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+        return {
+            path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()
+        }
 
     assert contents(shipped(folder)) == contents(CHECKOUT / folder), "install the project again"
 
 
-@pytest.mark.parametrize("name", [n for n, path in pdgp.examples().items() if path.suffix == ".toml"])
+@pytest.mark.parametrize(
+    "name", [n for n, path in pdgp.examples().items() if path.suffix == ".toml"]
+)
 def test_every_plan_works_for_its_proposer(name):
     scenario = pdgp.read_scenario(f"example:{name}")
     for candidate in scenario.plans.values():
-        assert pdgp.validate_plan(scenario.agents[candidate.by].beliefs, candidate.plan).valid, candidate.name
+        assert pdgp.validate_plan(scenario.agents[candidate.by].beliefs, candidate.plan).valid, (
+            candidate.name
+        )
 
 
 def test_journey_has_the_published_plans_and_signs(reference):
@@ -37,8 +43,12 @@ def test_journey_has_the_published_plans_and_signs(reference):
     assert list(cases) == list(published)
     for name, plan in published.items():
         assert cases[name].proposal.by == plan["owner"]
-        assert cases[name].signs == {v: 1 if s == "+" else -1 for v, s in plan["values"].items() if s != "="}
-        legs = [tuple(leg[key].lower() for key in ("action", "from", "to")) for leg in plan["actions"]]
+        assert cases[name].signs == {
+            v: 1 if s == "+" else -1 for v, s in plan["values"].items() if s != "="
+        }
+        legs = [
+            tuple(leg[key].lower() for key in ("action", "from", "to")) for leg in plan["actions"]
+        ]
         assert [step.call for step in cases[name].proposal.plan.steps] == legs
 
 
@@ -51,15 +61,22 @@ def test_the_challenge_of_table_4_3_sinks_pl_a():
 
 
 def test_all_eight_ngo_plans_have_their_ruled_durations_and_demote_mobility():
-    proposals = pdgp.proposals(pdgp.read_scenario("example:ngo")) | pdgp.proposals(pdgp.read_scenario("example:ngo-relief"))
-    durations = {name.removeprefix("PL_"): proposal.plan.makespan for name, proposal in proposals.items()}
+    proposals = pdgp.proposals(pdgp.read_scenario("example:ngo")) | pdgp.proposals(
+        pdgp.read_scenario("example:ngo-relief")
+    )
+    durations = {
+        name.removeprefix("PL_"): proposal.plan.makespan for name, proposal in proposals.items()
+    }
     assert durations == {"A": 10, "B": 16, "C": 12, "D": 16, "E": 12, "F": 17, "G": 24, "G1": 23}
     assert all("v_mob" in proposal.demotes for proposal in proposals.values())
     assert "v_NGOsec" in proposals["PL_D"].promotes
 
 
 def test_the_findings_of_table_5_4():
-    found = {(f.question.id, f.point.element, f.point.count, f.standing) for f in findings("ngo-chapter5", "PL_E", "NGO")}
+    found = {
+        (f.question.id, f.point.element, f.point.count, f.standing)
+        for f in findings("ngo-chapter5", "PL_E", "NGO")
+    }
     assert found >= {
         ("CQA-04", "(flankscovered) of escort", 2, "stands"),
         ("CQA-03", "(groundforce vigilant) of moveescorted", 2, "stands"),
@@ -74,4 +91,10 @@ def test_the_findings_of_table_5_4():
 
 def test_the_one_sided_elements():
     found = [*findings("ngo-elements", "PL_G1", "PKF"), *findings("ngo-elements", "backup", "NGO")]
-    assert {finding.question.id for finding in found} >= {"CQA-01", "CQA-02", "CQA-06", "CQA-07", "CQA-08"}
+    assert {finding.question.id for finding in found} >= {
+        "CQA-01",
+        "CQA-02",
+        "CQA-06",
+        "CQA-07",
+        "CQA-08",
+    }

@@ -2,13 +2,13 @@
 
 import shutil
 import subprocess
+from itertools import pairwise
 
 import networkx
 import pytest
 import samples
 from clingo import Control
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import pdgp
 from pdgp.abstract.generators import FAMILIES
@@ -16,7 +16,18 @@ from pdgp.files import canonical, shipped
 from pdgp.formats import FORMATS
 
 READABLE = [name for name in FORMATS if name != "dot"]
-AWKWARD = ['a "b"', "back\\slash\\", "<script>&amp;", "Zoë", "NGO", "not", "007", "x).att(x,x", "%*", "#"]
+AWKWARD = [
+    'a "b"',
+    "back\\slash\\",
+    "<script>&amp;",
+    "Zoë",
+    "NGO",
+    "not",
+    "007",
+    "x).att(x,x",
+    "%*",
+    "#",
+]
 
 
 @pytest.mark.filterwarnings("ignore::pdgp.Notice")
@@ -46,12 +57,16 @@ def test_files_as_people_write_them(reference, name, kind, arguments, attacks):
 
 
 def test_comments_are_not_obeyed_and_preferences_are_kept():
-    framework = pdgp.parse_framework("ARG(a). arg( b ).\n% att(b,a).\n%* att(a,a).\n*% att(a, b). val(a,v). valpref(w,v).")
+    framework = pdgp.parse_framework(
+        "ARG(a). arg( b ).\n% att(b,a).\n%* att(a,a).\n*% att(a, b). val(a,v). valpref(w,v)."
+    )
     assert (framework.attacks, framework.audience.pairs) == ((("a", "b"),), [("w", "v")])
 
 
 @pytest.mark.parametrize("name", READABLE)
-@pytest.mark.parametrize("sample", [samples.dung, samples.value_based, samples.extended, samples.collective])
+@pytest.mark.parametrize(
+    "sample", [samples.dung, samples.value_based, samples.extended, samples.collective]
+)
 def test_round_trip_or_refusal(name, sample):
     for seed in range(40):
         framework = pdgp.parse_framework(pdgp.format_framework(sample(seed), "json"))
@@ -68,10 +83,15 @@ def test_round_trip_or_refusal(name, sample):
 
 @pytest.mark.parametrize("name", ["apx", "json", "pyarg", "xray", "aif", "graphml"])
 @settings(max_examples=40)
-@given(st.lists(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1).map(canonical), max_size=4))
+@given(
+    st.lists(
+        st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1).map(canonical),
+        max_size=4,
+    )
+)
 def test_any_name_stays_text(name, more):
     names = list(dict.fromkeys([*AWKWARD, *more]))
-    framework = pdgp.Framework(names, zip(names, names[1:], strict=False))
+    framework = pdgp.Framework(names, pairwise(names))
     assert pdgp.parse_framework(pdgp.format_framework(framework, name)) == framework
 
 
@@ -92,7 +112,9 @@ def test_dot_quotes_every_name():
     assert '"a \\"b\\"" -> via1' in text
     assert 'via1 -> "back\\\\slash\\\\";' in text
     if shutil.which("dot"):
-        layout = subprocess.run(["dot", "-Tplain"], input=text, capture_output=True, text=True, check=True).stdout
+        layout = subprocess.run(
+            ["dot", "-Tplain"], input=text, capture_output=True, text=True, check=True
+        ).stdout
         assert layout.count("\nnode ") == len(AWKWARD) + 1
 
 
@@ -164,7 +186,10 @@ def test_generators_are_seeded_and_make_every_kind(family):
 
 def test_generated_families_have_their_known_shapes():
     sembuster = pdgp.generate("sembuster", 30)
-    assert [pdgp.count_extensions(sembuster, each) for each in ("preferred", "semi-stable")] == [11, 1]
+    assert [pdgp.count_extensions(sembuster, each) for each in ("preferred", "semi-stable")] == [
+        11,
+        1,
+    ]
     admbuster = pdgp.generate("admbuster", 1000)
     assert (len(admbuster.attacks), pdgp.count_extensions(admbuster, "complete")) == (1498, 1)
     chain = pdgp.to_networkx(pdgp.generate("scc-chain", 100, groups=5))
@@ -177,4 +202,6 @@ def test_components_are_numbered_along_the_edges():
     graph = pdgp.generate("erdos-renyi", 300, degree=1.2).graph
     components = graph.components()
     assert (components[graph.sources] <= components[graph.targets]).all()
-    assert components.max() + 1 == networkx.number_strongly_connected_components(networkx.DiGraph([*graph, *((n, n) for n in range(300))]))
+    assert components.max() + 1 == networkx.number_strongly_connected_components(
+        networkx.DiGraph([*graph, *((n, n) for n in range(300))])
+    )

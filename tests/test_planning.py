@@ -50,18 +50,29 @@ def test_all_competition_verdicts(reference):
 
 def test_printed_pddl_reads_back_the_same(reference):
     for task in {task for _, task, _, _ in competition_plans(reference)}:
-        again = pdgp.parse_problem(format_problem(task), pdgp.parse_domain(format_domain(task.domain)))
+        again = pdgp.parse_problem(
+            format_problem(task), pdgp.parse_domain(format_domain(task.domain))
+        )
         assert again.domain.actions == task.domain.actions
-        assert (again.objects, again.initial, again.timed, again.goal) == (task.objects, task.initial, task.timed, task.goal)
+        assert (again.objects, again.initial, again.timed, again.goal) == (
+            task.objects,
+            task.initial,
+            task.timed,
+            task.goal,
+        )
 
 
 def separated(plan):
     """The plan with each start a little later than all that ends or starts just before it."""
     shifts = {}
     for index in sorted(range(len(plan.steps)), key=lambda n: plan.steps[n].start):
-        touching = [n for n in shifts if abs(plan.steps[n].end - plan.steps[index].start) < EPSILON / 10]
+        touching = [
+            n for n in shifts if abs(plan.steps[n].end - plan.steps[index].start) < EPSILON / 10
+        ]
         shifts[index] = max((shifts[n] + EPSILON for n in touching), default=Decimal(0))
-    return pdgp.Plan(tuple(pdgp.Step(s.call, s.start + shifts[n], s.duration) for n, s in enumerate(plan.steps)))
+    return pdgp.Plan(
+        tuple(pdgp.Step(s.call, s.start + shifts[n], s.duration) for n, s in enumerate(plan.steps))
+    )
 
 
 def test_critique_of_competition_plans(reference):
@@ -69,13 +80,18 @@ def test_critique_of_competition_plans(reference):
     suggested = 0
     for folder, task, plan, valid in competition_plans(reference):
         agents = {name: Agent(name, pdgp.Audience(), frozenset(), task) for name in "ab"}
-        findings = pdgp.critique_scenario(pdgp.Scenario({}, agents, {"P": Candidate("P", "a", plan)})).findings
+        findings = pdgp.critique_scenario(
+            pdgp.Scenario({}, agents, {"P": Candidate("P", "a", plan)})
+        ).findings
         assert any(finding.question.defeats for finding in findings) != valid, folder.name
         texts = [(folder / name).read_text() for name in ("domain.pddl", "problem.pddl")]
         for point in (f.point for f in findings if f.point.change and f.by == "b"):
             changed = point.applied(plan)
             suggested += 1
-            assert kairos_accepts(*texts, changed) or kairos_accepts(*texts, separated(changed)), (folder.name, point.message)
+            assert kairos_accepts(*texts, changed) or kairos_accepts(*texts, separated(changed)), (
+                folder.name,
+                point.message,
+            )
     assert suggested > 200
 
 
@@ -129,12 +145,22 @@ ADL_PROBLEM = """
 
 
 def test_random_adl_plans_against_kairos():
-    task, rng, verdicts = pdgp.parse_problem(ADL_PROBLEM, pdgp.parse_domain(ADL)), random.Random(0), []
+    task, rng, verdicts = (
+        pdgp.parse_problem(ADL_PROBLEM, pdgp.parse_domain(ADL)),
+        random.Random(0),
+        [],
+    )
     for _ in range(1500):
         lines, clock, floor = [], 0, "ground"
         for _ in range(rng.randint(1, 5)):
             other, duration = ("top" if floor == "ground" else "ground"), rng.choice([1, 1, 2, 3])
-            step = rng.choice([f"(ride {floor} {other}) [{duration}]", f"(empty {floor})", f"(enter {rng.choice(['ann', 'bob', 'box'])} {floor})"])
+            step = rng.choice(
+                [
+                    f"(ride {floor} {other}) [{duration}]",
+                    f"(empty {floor})",
+                    f"(enter {rng.choice(['ann', 'bob', 'box'])} {floor})",
+                ]
+            )
             lines.append(f"{clock:.1f}: {step}")
             clock += (duration if "ride" in step else 0) + rng.choice([0.1, 0.1, 0.1, 0.1, 0])
             floor = other if "ride" in step else floor
@@ -167,13 +193,21 @@ def test_durations_match_within_a_thousandth():
 def test_every_root_fault_is_found_and_told_from_its_consequences():
     run = check(problem={"(raw leg)": "", "(paint) 5": "(paint) 0"})
     assert roots(run) == [("CQA-03", 0), ("CQA-03", 1)]
-    assert {fault.condition for fault in run.faults if fault.follows == 0} >= {"(cut leg)", "(painted leg)"}
+    assert {fault.condition for fault in run.faults if fault.follows == 0} >= {
+        "(cut leg)",
+        "(painted leg)",
+    }
     assert "(paint) is 0" in run.root_faults[1].message
 
 
 def test_a_fault_names_what_made_the_condition_false():
     (fault,) = check(PLAN + "\n1.5: (unplug)").root_faults
-    assert (fault.question, fault.step, fault.time, fault.condition) == ("CQAC-03", 0, Decimal("1.5"), "(power)")
+    assert (fault.question, fault.step, fault.time, fault.condition) == (
+        "CQAC-03",
+        0,
+        Decimal("1.5"),
+        "(power)",
+    )
     assert "made false by (unplug) at 1.5" in fault.message
 
 
@@ -187,12 +221,18 @@ def test_an_undefined_step_is_a_fault(step):
 
 
 def test_supports():
-    sources = {str(s.condition): s.source and s.source.step for s in check().supports() if s.step in (1, None)}
+    sources = {
+        str(s.condition): s.source and s.source.step
+        for s in check().supports()
+        if s.step in (1, None)
+    }
     assert sources == {"(free ann)": 0, "(cut leg)": 0, "(>= (paint) 1)": None, "(painted leg)": 1}
 
 
 def test_the_goal_must_outlast_timed_literals():
-    assert roots(check(problem={"(open)": "(open) (at 50 (not (painted leg)))"})) == [("CQPP-04", None)]
+    assert roots(check(problem={"(open)": "(open) (at 50 (not (painted leg)))"})) == [
+        ("CQPP-04", None)
+    ]
 
 
 def test_an_untimed_plan_runs_back_to_back():
@@ -202,7 +242,10 @@ def test_an_untimed_plan_runs_back_to_back():
 
 def test_names_that_run_together_are_different_facts():
     domain = pdgp.parse_domain("(define (domain d) (:predicates (on ?x ?y)))")
-    task = pdgp.parse_problem("(define (problem p) (:domain d) (:objects a ab bc c) (:init (on a bc)) (:goal (on ab c)))", domain)
+    task = pdgp.parse_problem(
+        "(define (problem p) (:domain d) (:objects a ab bc c) (:init (on a bc)) (:goal (on ab c)))",
+        domain,
+    )
     assert not pdgp.validate_plan(task, pdgp.Plan(())).valid
 
 
@@ -215,19 +258,35 @@ def test_one_plans_failure_does_not_affect_the_next():
 @pytest.mark.parametrize(
     ("edits", "line", "words"),
     [
-        ({"saw\n    :parameters (?w - worker ?p": "saw\n    :parameters (?w - worker ?w"}, 10, "?w is repeated"),
+        (
+            {"saw\n    :parameters (?w - worker ?p": "saw\n    :parameters (?w - worker ?w"},
+            10,
+            "?w is repeated",
+        ),
         ({"(over all (power))": "(over all (powr))"}, 12, "did you mean 'power'"),
         ({"(at start (raw ?p))": "(at start (raw ?p ?w))"}, 12, "takes 1 arguments"),
         ({"(at start (raw ?p))": "(at start (raw ?q))"}, 12, "unknown variable"),
         ({"(at start (raw ?p))": "(raw ?p)"}, 12, "'at'"),
         ({"(raw ?p - part)": "(raw ?p - prt)"}, 6, "unknown type"),
-        ({"(:functions (paint))": "(:functions (paint)) (:derived (lit) (power))"}, 8, "derived predicates"),
+        (
+            {"(:functions (paint))": "(:functions (paint)) (:derived (lit) (power))"},
+            8,
+            "derived predicates",
+        ),
         ({"(:functions (paint))": "(:functions (paint) - part)"}, 8, "object fluents"),
-        ({"(at start (decrease (paint) 1))": "(decrease (paint) (* #t 1))"}, 19, "continuous effects"),
+        (
+            {"(at start (decrease (paint) 1))": "(decrease (paint) (* #t 1))"},
+            19,
+            "continuous effects",
+        ),
         ({"(at start (raw ?p))": "(at start (preference p (raw ?p)))"}, 12, "preferences"),
         ({"(:action light": "(:process light"}, 27, "processes"),
         ({"(lit)))\n": "(lit))\n"}, 27, "ends too soon"),
-        ({":precondition (power)": ":precondition " + "(not " * 200 + "(power)" + ")" * 200}, 26, "nested"),
+        (
+            {":precondition (power)": ":precondition " + "(not " * 200 + "(power)" + ")" * 200},
+            26,
+            "nested",
+        ),
     ],
 )
 def test_bad_domains_are_refused_at_their_line(edits, line, words):
@@ -237,7 +296,9 @@ def test_bad_domains_are_refused_at_their_line(edits, line, words):
     assert words in str(refusal.value)
 
 
-@pytest.mark.parametrize("line", ["3: (spray ann leg [2]", "3 (spray ann leg) [2]", "-3: (light)", "(light)", "hello"])
+@pytest.mark.parametrize(
+    "line", ["3: (spray ann leg [2]", "3 (spray ann leg) [2]", "-3: (light)", "(light)", "hello"]
+)
 def test_no_line_of_a_plan_is_skipped(line):
     with pytest.raises(pdgp.InputError) as refusal:
         pdgp.parse_plan(f"0: (saw ann leg) [3]\n{line}\n9: (light)")
@@ -254,7 +315,11 @@ def test_kairos_finds_distinct_valid_plans():
 
 def test_a_planner_command_is_run_and_its_plan_rechecked(tmp_path):
     script = tmp_path / "planner.py"
-    script.write_text(f"import sys\nbarred = 'barred' in open(sys.argv[2]).read()\nprint('thinking')\nprint('0: (light)' if barred else {PLAN!r})")
+    script.write_text(
+        "import sys\nbarred = 'barred' in "
+        "open(sys.argv[2]).read()\nprint('thinking')\nprint('0: "
+        f"(light)' if barred else {PLAN!r})"
+    )
     found = pdgp.find_plans(workshop.task(), planner=f"{sys.executable} {script}")
     assert ([str(run.plan) for run in found.plans], len(found.discarded)) == ([PLAN + "\n"], 1)
 

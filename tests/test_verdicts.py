@@ -6,8 +6,7 @@ from itertools import combinations
 import pytest
 import workshop
 from brute_force import orders
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 import pdgp
 
@@ -49,12 +48,18 @@ FOR, AGAINST = ["(link s0 s1)"], ["(not (link s0 s1))"]
         (FOR, AGAINST, 'trust = "dispatcher > driver"', "accepted"),
     ],
 )
-def test_a_doubted_road_in_a_competition_problem(reference, tmp_path, dispatcher, driver, top, direct):
+def test_a_doubted_road_in_a_competition_problem(
+    reference, tmp_path, dispatcher, driver, top, direct
+):
     for path in (reference / "data/planner-plans/driverlog-time-simple").iterdir():
         shutil.copyfile(path, tmp_path / path.name)
-    (tmp_path / "driver.pddl").write_text((tmp_path / "problem.pddl").read_text().replace("(link s0 s1)", ""))
+    (tmp_path / "driver.pddl").write_text(
+        (tmp_path / "problem.pddl").read_text().replace("(link s0 s1)", "")
+    )
     detour = (tmp_path / "plan.txt").read_text().replace("truck1 s0 s1", "truck1 s0 s2")
-    (tmp_path / "detour.plan").write_text(detour + "91.005: (drive-truck truck1 s2 s1 driver2) [10]\n")
+    (tmp_path / "detour.plan").write_text(
+        detour + "91.005: (drive-truck truck1 s2 s1 driver2) [10]\n"
+    )
     text = DRIVERLOG.format(top=top, dispatcher=dispatcher, driver=driver)
     opinions = pdgp.evaluate(pdgp.parse_scenario(text, tmp_path)).audiences
     assert {opinion.plans["direct"].verdict for opinion in opinions.values()} == {direct}
@@ -68,7 +73,11 @@ def verdict(folder, **changes):
 
 @pytest.mark.parametrize(
     ("evidence", "expected"),
-    [('["(raw leg)"]', "rejected"), ('["(paint)"]', "rejected"), ('["(raw leg)", "(= (paint) 5)"]', "accepted")],
+    [
+        ('["(raw leg)"]', "rejected"),
+        ('["(paint)"]', "rejected"),
+        ('["(raw leg)", "(= (paint) 5)"]', "accepted"),
+    ],
 )
 def test_an_answered_fault_hides_no_other(tmp_path, evidence, expected):
     doubts = {"(raw leg)": "", "(paint) 5": "(paint) 0"}
@@ -91,25 +100,35 @@ def test_a_fault_that_the_proposer_shares_has_no_answer(tmp_path):
     ],
 )
 def test_each_kind_of_belief_can_be_backed(tmp_path, changes, evidence):
-    assert verdict(tmp_path, **changes, ann='evidence = ["action sweep", "(raw seat)"]') == "rejected"
+    assert (
+        verdict(tmp_path, **changes, ann='evidence = ["action sweep", "(raw seat)"]') == "rejected"
+    )
     assert verdict(tmp_path, **changes, ann=f'evidence = ["{evidence}"]') == "accepted"
 
 
 def test_a_partial_order_says_which_preferences_decide():
     scenario = pdgp.read_scenario("example:journey")
-    judgement = pdgp.evaluate(scenario, ["money > duration"]).audiences["money > duration"].plans["PL1"]
+    judgement = (
+        pdgp.evaluate(scenario, ["money > duration"]).audiences["money > duration"].plans["PL1"]
+    )
     assert (judgement.verdict, judgement.deciding) == ("depends", (("money", "comfort"),))
 
 
 def test_goal_may_be_ranked():
     order = "money > goal > duration > friendship > comfort"
     plans = pdgp.evaluate(pdgp.read_scenario("example:journey"), [order]).audiences[order].plans
-    assert [name for name, each in plans.items() if each.verdict == "accepted"] == ["PL1", "PL2", "PL4"]
+    assert [name for name, each in plans.items() if each.verdict == "accepted"] == [
+        "PL1",
+        "PL2",
+        "PL4",
+    ]
 
 
 VALUES = ["a", "b", "c", "d"]
 SIGNS = st.fixed_dictionaries({value: st.sampled_from([-1, 0, 0, 1]) for value in VALUES})
-PARTIAL = st.permutations(VALUES).flatmap(lambda order: st.lists(st.sampled_from(list(combinations(order, 2))), max_size=5))
+PARTIAL = st.permutations(VALUES).flatmap(
+    lambda order: st.lists(st.sampled_from(list(combinations(order, 2))), max_size=5)
+)
 
 
 def with_sign(signs, sign):
@@ -120,9 +139,15 @@ def with_sign(signs, sign):
 @given(st.lists(SIGNS, min_size=1, max_size=4), st.lists(PARTIAL, min_size=1, max_size=3))
 def test_verdicts_and_choices_match_a_loop_over_all_orders(plans, agents):
     text = "[values]\n" + "".join(f"{value} = {{}}\n" for value in VALUES)
-    text += "".join(f'[agents.A{n}]\nprefers = "{", ".join(map(" > ".join, pairs))}"\n' for n, pairs in enumerate(agents))
+    text += "".join(
+        f'[agents.A{n}]\nprefers = "{", ".join(map(" > ".join, pairs))}"\n'
+        for n, pairs in enumerate(agents)
+    )
     for n, signs in enumerate(plans):
-        text += f'[plans.{n}]\nby = "A0"\npromotes = {with_sign(signs, 1)}\ndemotes = {with_sign(signs, -1)}\n'
+        text += (
+            f'[plans.{n}]\nby = "A0"\npromotes = '
+            f"{with_sign(signs, 1)}\ndemotes = {with_sign(signs, -1)}\n"
+        )
     evaluation = pdgp.evaluate(pdgp.parse_scenario(text))
 
     def ranked(signs, order):
@@ -145,15 +170,24 @@ def test_verdicts_and_choices_match_a_loop_over_all_orders(plans, agents):
         assert [each.verdict for each in opinion.plans.values()] == expected
         assert all(each.reasons for each in opinion.plans.values())
         accepted = [p for p, each in enumerate(expected) if each == "accepted"]
-        assert list(opinion.chosen) == [str(p) for p in accepted if not any(beats(q, p, pairs) for q in accepted)]
+        assert list(opinion.chosen) == [
+            str(p) for p in accepted if not any(beats(q, p, pairs) for q in accepted)
+        ]
         agreed &= set(accepted)
     statuses = [outcome(signs, [], ("indefensible", "objective", "subjective")) for signs in plans]
     assert [standing.status for standing in evaluation.status.values()] == statuses
 
     def improved(p):
-        return any(any(beats(q, p, a) for a in agents) and not any(beats(p, q, a) for a in agents) for q in agreed)
+        return any(
+            any(beats(q, p, a) for a in agents) and not any(beats(p, q, a) for a in agents)
+            for q in agreed
+        )
 
-    left = sorted((-len(with_sign(plans[p], 1)), len(with_sign(plans[p], -1)), p) for p in agreed if not improved(p))
+    left = sorted(
+        (-len(with_sign(plans[p], 1)), len(with_sign(plans[p], -1)), p)
+        for p in agreed
+        if not improved(p)
+    )
     assert evaluation.recommended == (str(left[0][2]) if left else None)
 
 
@@ -170,11 +204,16 @@ SOME = st.sets(st.integers(0, 3))
 
 @settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
-    SOME, SOME, SOME, SOME,
+    SOME,
+    SOME,
+    SOME,
+    SOME,
     st.sampled_from(["", "ann > bob", "bob > ann", "cat > ann > bob", "ann > bob, ann > cat"]),
     st.permutations(["safety", "health", "speed", "quiet", "goal"]),
 )
-def test_the_three_frameworks_give_the_same_verdicts(tmp_path, bob, proof, cat, answers, trust, order):
+def test_the_three_frameworks_give_the_same_verdicts(
+    tmp_path, bob, proof, cat, answers, trust, order
+):
     def listed(texts, chosen):
         return [texts[n] for n in sorted(chosen)]
 
@@ -184,25 +223,42 @@ def test_the_three_frameworks_give_the_same_verdicts(tmp_path, bob, proof, cat, 
         values=RULES,
         ann=f"evidence = {listed(BACKING, answers)}",
         bob=f"believes = {listed(DOUBTS, bob)}\nevidence = {listed(DOUBTS, bob & proof)}",
-        offer=f'promotes = ["speed"]\ndemotes = ["quiet"]\n[agents.cat]\nbelieves = {listed(DOUBTS, cat)}\nevidence = ["*"]',
+        offer=(
+            'promotes = ["speed"]\ndemotes = ["quiet"]\n[agents.cat]\nbelieves '
+            f'= {listed(DOUBTS, cat)}\nevidence = ["*"]'
+        ),
     )
     audience = " > ".join(order)
     judgement = pdgp.evaluate(scenario, [audience]).audiences[audience].plans["P"]
     assert judgement.reasons
     for kind in ("dung", "vaf", "eaf"):
-        framework = pdgp.parse_framework(pdgp.format_framework(pdgp.compile_scenario(scenario, kind, audience)))
+        framework = pdgp.parse_framework(
+            pdgp.format_framework(pdgp.compile_scenario(scenario, kind, audience))
+        )
         holds = {"plan(P)" in extension for extension in pdgp.extensions(framework)}
-        assert judgement.verdict == ("disputed" if len(holds) == 2 else "accepted" if True in holds else "rejected")
+        assert judgement.verdict == (
+            "disputed" if len(holds) == 2 else "accepted" if True in holds else "rejected"
+        )
 
     # The same verdict from first principles: in the proposer's best and worst case, which doubts are left?
     def accepted(hopeful):
         def wins(doubt):
             rivals = ["bob"] * (doubt in bob & proof) + ["cat"] * (doubt in cat)
             prefers = scenario.trust.prefers
-            return doubt in answers and all(not prefers(r, "ann") if hopeful else prefers("ann", r) for r in rivals)
+            return doubt in answers and all(
+                not prefers(r, "ann") if hopeful else prefers("ann", r) for r in rivals
+            )
 
         left = {doubt for doubt in bob | cat if not wins(doubt)}
-        signs = {"safety": -1 if 2 in left else 1, "health": -(3 in left), "speed": 1, "quiet": -1, "goal": 1}
+        signs = {
+            "safety": -1 if 2 in left else 1,
+            "health": -(3 in left),
+            "speed": 1,
+            "quiet": -1,
+            "goal": 1,
+        }
         return not left & {0, 1} and next(signs[value] for value in order if signs[value]) == 1
 
-    assert judgement.verdict == ("accepted" if accepted(False) else "disputed" if accepted(True) else "rejected")
+    assert judgement.verdict == (
+        "accepted" if accepted(False) else "disputed" if accepted(True) else "rejected"
+    )

@@ -46,14 +46,33 @@ def edited(text, edits):
     return text
 
 
-def task(domain={}, problem={}):  # noqa: B006
+def task(domain={}, problem={}):
     return pdgp.parse_problem(edited(PROBLEM, problem), pdgp.parse_domain(edited(DOMAIN, domain)))
 
 
-def scenario(folder, plan=PLAN, *, domain={}, problem={}, shared={}, top="", values="", ann="", bob="", offer=""):  # noqa: B006
-    """Ann proposes the plan P. `domain` and `problem` edit Bob's beliefs; `shared` edits both problems."""
+def scenario(
+    folder,
+    plan=PLAN,
+    *,
+    domain={},
+    problem={},
+    shared={},
+    top="",
+    values="",
+    ann="",
+    bob="",
+    offer="",
+):
+    """Ann proposes the plan P. `domain` and `problem` edit Bob's beliefs; `shared` edits both
+    problems.
+    """
     common = edited(PROBLEM, shared)
-    files = {"d": DOMAIN, "p": common, "bob-d": edited(DOMAIN, domain), "bob-p": edited(common, problem)}
+    files = {
+        "d": DOMAIN,
+        "p": common,
+        "bob-d": edited(DOMAIN, domain),
+        "bob-p": edited(common, problem),
+    }
     for name, text in files.items():
         (folder / name).write_text(text)
     return pdgp.parse_scenario(

@@ -15,6 +15,7 @@ _JOBS = {
         "scenarios": ["evaluate", "critique", "compile", "init", "plan", "questions"],
         "plans": ["validate"],
     },
+    "Follow dialogues": {"dialogues": ["check", "format"]},
     "Solve frameworks": {"solve": ["solve", "audiences"], "frameworks": ["convert", "generate"]},
     "Measure and explore": {"experiments": ["bench"], "examples": ["examples"]},
 }

@@ -13,7 +13,9 @@ from pdgp.render.tables import aligned
 @click.command()
 @click.argument("name", required=False)
 @click.argument("folder", required=False)
-@click.option("-o", "--output", default=".", metavar="FOLDER", help="Where to copy it; the same as FOLDER.")
+@click.option(
+    "-o", "--output", default=".", metavar="FOLDER", help="Where to copy it; the same as FOLDER."
+)
 @json_option
 def examples(name: str | None, folder: str | None, output: str, as_json: bool) -> None:
     """List the shipped examples, or copy one out.
@@ -30,7 +32,15 @@ def examples(name: str | None, folder: str | None, output: str, as_json: bool) -
         return
     kinds = {".toml": "scenario", ".apx": "framework"}
     found = [
-        {"name": each, "kind": kinds.get(path.suffix, "transcript"), "about": read_source(path).text.partition("\n")[0].lstrip("#% ")}
+        {
+            "name": each,
+            "kind": kinds.get(path.suffix, "transcript"),
+            "about": read_source(path).text.partition("\n")[0].lstrip("#% "),
+        }
         for each, path in pdgp.examples().items()
     ]
-    show(as_json, lambda: {"examples": found}, lambda: aligned([f"example:{e['name']}", e["kind"], e["about"]] for e in found))
+    show(
+        as_json,
+        lambda: {"examples": found},
+        lambda: aligned([f"example:{e['name']}", e["kind"], e["about"]] for e in found),
+    )

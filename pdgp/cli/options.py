@@ -34,6 +34,15 @@ output_option = click.option(
     metavar="FILE",
     help="Where to write; by default standard output.",
 )
+at_option = click.option(
+    "--at", type=click.IntRange(1), metavar="LINE", help="Stop after this line of the transcript."
+)
+dialogue_option = click.option(
+    "--dialogue", metavar="NAME", help="Which of the transcript's dialogues; by default the first."
+)
+transcript_option = click.option(
+    "--transcript", metavar="FILE", help="Use only what was said in this transcript."
+)
 lossy_option = click.option("--lossy", is_flag=True, help="Drop what the format cannot hold.")
 seed_option = click.option(
     "--seed",

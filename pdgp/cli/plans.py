@@ -15,12 +15,24 @@ from pdgp.cli.process import NEGATIVE
 @click.argument("domain")
 @click.argument("problem")
 @click.argument("plan")
-@click.option("--epsilon", type=float, metavar="E", help="Happenings that could interfere must be E apart.")
-@click.option("--all", "consequences", is_flag=True, help="List the consequences of each root fault too.")
+@click.option(
+    "--epsilon", type=float, metavar="E", help="Happenings that could interfere must be E apart."
+)
+@click.option(
+    "--all", "consequences", is_flag=True, help="List the consequences of each root fault too."
+)
 @click.option("--supports", is_flag=True, help="List what makes each condition true.")
 @time_limited
 @json_option
-def validate(domain: str, problem: str, plan: str, epsilon: float | None, consequences: bool, supports: bool, as_json: bool) -> None:
+def validate(
+    domain: str,
+    problem: str,
+    plan: str,
+    epsilon: float | None,
+    consequences: bool,
+    supports: bool,
+    as_json: bool,
+) -> None:
     """Check a plan against PDDL, and report every fault.
 
     The exit status is 1 if the plan is not valid.

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import pdgp
 from pdgp.cli.options import (
     SECONDS,
+    at_option,
+    dialogue_option,
     json_option,
     lossy_option,
     output_option,
@@ -17,40 +19,92 @@ from pdgp.cli.options import (
     time_limited,
     to_json,
     to_option,
+    transcript_option,
     write_framework,
 )
 from pdgp.cli.process import interruptible
+from pdgp.errors import InputError
 from pdgp.files import create_texts
+
+if TYPE_CHECKING:
+    from pdgp.critique.debate import Debate
+    from pdgp.dialogue.arguments import Hearing
+
+
+def _heard(
+    scenario: str | None, transcript: str | None, at: int | None, dialogue: str | None
+) -> tuple[Debate, Hearing | None]:
+    """What was said in a transcript, or else all that could be said in a scenario."""
+    if transcript is None and (scenario is None or at or dialogue):
+        raise InputError(
+            "give a scenario, a --transcript, or both", "--at and --dialogue need the transcript"
+        )
+    given = pdgp.read_scenario(scenario) if scenario else None
+    if given and transcript is None:
+        return pdgp.critique_scenario(given, suggestions=False), None
+    hearing = pdgp.hear(pdgp.read_transcript(transcript or ""), given, at=at, dialogue=dialogue)
+    return hearing.debate, hearing
 
 
 @click.command()
-@click.argument("scenario")
-@click.option("--audience", "audiences", multiple=True, metavar="ORDER", help="Judge for this value order too; may be repeated.")
+@click.argument("scenario", required=False)
+@click.option(
+    "--audience",
+    "audiences",
+    multiple=True,
+    metavar="ORDER",
+    help="Judge for this value order too; may be repeated.",
+)
+@transcript_option
+@at_option
+@dialogue_option
 @time_limited
 @json_option
-def evaluate(scenario: str, audiences: tuple[str, ...], as_json: bool) -> None:
+def evaluate(audiences: tuple[str, ...], as_json: bool, **source: Any) -> None:
     """Say which plan is acceptable to whom, and why.
 
     \b
     Examples:
       pdgp evaluate example:journey
       pdgp evaluate example:journey --audience "duration > money"
+      pdgp evaluate example:ngo --transcript example:ngo-meeting --at 11
     """
     from pdgp.render.verdicts import evaluation_json, evaluation_text
 
-    evaluation = pdgp.evaluate(pdgp.read_scenario(scenario), audiences)
-    show(as_json, lambda: evaluation_json(evaluation), lambda: evaluation_text(evaluation))
+    debate, hearing = _heard(**source)
+    evaluation = pdgp.evaluate_debate(debate, audiences)
+    if hearing is None:
+        show(as_json, lambda: evaluation_json(evaluation), lambda: evaluation_text(evaluation))
+        return
+    from pdgp.render.dialogues import hearing_json, hearing_text
+
+    show(
+        as_json,
+        lambda: evaluation_json(evaluation) | hearing_json(hearing),
+        lambda: evaluation_text(evaluation) + hearing_text(hearing),
+    )
 
 
 @click.command()
 @click.argument("scenario")
-@click.option("--plan", "plans", multiple=True, metavar="PLAN", help="Only this plan; may be repeated.")
-@click.option("--no-suggestions", is_flag=True, help="Ask only the questions that can defeat a plan.")
+@click.option(
+    "--plan", "plans", multiple=True, metavar="PLAN", help="Only this plan; may be repeated."
+)
+@click.option(
+    "--no-suggestions", is_flag=True, help="Ask only the questions that can defeat a plan."
+)
 @click.option("--proposals", is_flag=True, help="Print each proposal in full first.")
 @click.option("--all", "everything", is_flag=True, help="Do not shorten long lists of findings.")
 @time_limited
 @json_option
-def critique(scenario: str, plans: tuple[str, ...], no_suggestions: bool, proposals: bool, everything: bool, as_json: bool) -> None:
+def critique(
+    scenario: str,
+    plans: tuple[str, ...],
+    no_suggestions: bool,
+    proposals: bool,
+    everything: bool,
+    as_json: bool,
+) -> None:
     """Put every critical question to every plan.
 
     \b
@@ -59,29 +113,56 @@ def critique(scenario: str, plans: tuple[str, ...], no_suggestions: bool, propos
     """
     from pdgp.render.findings import critique_json, critique_text
 
-    debate = pdgp.critique_scenario(pdgp.read_scenario(scenario), plans=plans or None, suggestions=not no_suggestions)
+    debate = pdgp.critique_scenario(
+        pdgp.read_scenario(scenario), plans=plans or None, suggestions=not no_suggestions
+    )
     if proposals and not as_json:
         print(*debate.proposals.values(), "", sep="\n\n", end="")
-    show(as_json, lambda: critique_json(debate), lambda: critique_text(debate, everything=everything))
+    show(
+        as_json, lambda: critique_json(debate), lambda: critique_text(debate, everything=everything)
+    )
 
 
 @click.command("compile")
-@click.argument("scenario")
-@click.option("--as", "kind", type=click.Choice(["dung", "vaf", "eaf"], case_sensitive=False), default="vaf", show_default=True)
-@click.option("--audience", default="", metavar="AGENT|ORDER", help="Whose preferences to build in; by default only that goal comes last.")
+@click.argument("scenario", required=False)
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["dung", "vaf", "eaf"], case_sensitive=False),
+    default="vaf",
+    show_default=True,
+)
+@click.option(
+    "--audience",
+    default="",
+    metavar="AGENT|ORDER",
+    help="Whose preferences to build in; by default only that goal comes last.",
+)
+@transcript_option
+@at_option
+@dialogue_option
 @output_option
 @to_option
 @lossy_option
 @time_limited
 @json_option
-def compile_(scenario: str, kind: str, audience: str, **output: Any) -> None:
-    """Write a scenario as a Dung, value-based or extended framework.
+def compile_(
+    scenario: str | None,
+    transcript: str | None,
+    at: int | None,
+    dialogue: str | None,
+    kind: str,
+    audience: str,
+    **output: Any,
+) -> None:
+    """Write the arguments as a Dung, value-based or extended framework.
 
     \b
     Example:
       pdgp compile example:journey --as dung --audience Paul -o paul.apx
     """
-    write_framework(pdgp.compile_scenario(pdgp.read_scenario(scenario), kind, audience), **output)
+    debate, _ = _heard(scenario, transcript, at, dialogue)
+    write_framework(pdgp.compile_debate(debate).framework(kind, audience), **output)
 
 
 @click.command()
@@ -109,10 +190,29 @@ def init(domain: str, problem: str, plans: tuple[str, ...], output: str, as_json
 @click.command()
 @click.argument("scenario")
 @click.option("--agent", required=True, help="Whose beliefs to plan from.")
-@click.option("-n", "--count", type=click.IntRange(1), default=3, show_default=True, help="How many plans to look for.")
-@click.option("--planner", metavar="COMMAND", help="Use this in place of Kairos; {domain}, {problem} and {plan} are filled in.")
-@click.option("--timeout", type=SECONDS, default=60, show_default=True, help="Seconds; exit status 3 if no plan by then.")
-@click.option("-o", "--output", metavar="FOLDER", help="Save the plans there as AGENT-1.plan and so on.")
+@click.option(
+    "-n",
+    "--count",
+    type=click.IntRange(1),
+    default=3,
+    show_default=True,
+    help="How many plans to look for.",
+)
+@click.option(
+    "--planner",
+    metavar="COMMAND",
+    help="Use this in place of Kairos; {domain}, {problem} and {plan} are filled in.",
+)
+@click.option(
+    "--timeout",
+    type=SECONDS,
+    default=60,
+    show_default=True,
+    help="Seconds; exit status 3 if no plan by then.",
+)
+@click.option(
+    "-o", "--output", metavar="FOLDER", help="Save the plans there as AGENT-1.plan and so on."
+)
 @json_option
 def plan(scenario: str, agent: str, output: str | None, as_json: bool, **search: Any) -> None:
     """Find distinct plans from one agent's beliefs, and check each.
@@ -127,7 +227,12 @@ def plan(scenario: str, agent: str, output: str | None, as_json: bool, **search:
         found = pdgp.plan_for(pdgp.read_scenario(scenario), agent, **search)
     if output:
         stem = "".join(char if char.isalnum() else "-" for char in agent)
-        create_texts({Path(output, f"{stem}-{n}.plan"): str(run.plan) for n, run in enumerate(found.plans, 1)})
+        create_texts(
+            {
+                Path(output, f"{stem}-{n}.plan"): str(run.plan)
+                for n, run in enumerate(found.plans, 1)
+            }
+        )
     show(as_json, lambda: found_json(found), lambda: found_text(found, agent))
 
 
@@ -142,4 +247,6 @@ def questions(as_json: bool) -> None:
     """
     from pdgp.render.findings import questions_json, questions_text
 
-    show(as_json, lambda: questions_json(pdgp.questions()), lambda: questions_text(pdgp.questions()))
+    show(
+        as_json, lambda: questions_json(pdgp.questions()), lambda: questions_text(pdgp.questions())
+    )

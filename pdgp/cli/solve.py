@@ -33,7 +33,10 @@ if TYPE_CHECKING:
     default="preferred",
     show_default=True,
     metavar="NAME",
-    help="conflict-free, admissible, complete, grounded, preferred, stable, semi-stable, stage or ideal.",
+    help=(
+        "conflict-free, admissible, complete, grounded, "
+        "preferred, stable, semi-stable, stage or ideal."
+    ),
 )
 @click.option(
     "--audience", metavar="ORDER", help='Such as "life > property"; replaces the file\'s own.'
@@ -110,7 +113,8 @@ def _answer(
         holds = pdgp.is_extension(framework, members := parse_set(subject), semantics, **options)
         return (
             {"extension": holds},
-            f"{'yes' if holds else 'no'}: {set_text(members)} is {'' if holds else 'not '}{semantics}",
+            f"{'yes' if holds else 'no'}: {set_text(members)} "
+            f"is {'' if holds else 'not '}{semantics}",
         )
     answer = (pdgp.credulous if question == "credulous" else pdgp.sceptical)(
         framework, subject, semantics, **options

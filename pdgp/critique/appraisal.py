@@ -93,7 +93,10 @@ class Appraisal:
         why = listed(dict.fromkeys(self._causes(trial.bound, tick)), most=3)
         if trial.step is None:
             return why or f"{trial.written} is {'true' if trial.holds else 'false'}"
-        return f"it has {self.run.words.step(trial.step).removesuffix(',')}{f', when {why}' if why else ''}"
+        return (
+            "it has "
+            f"{self.run.words.step(trial.step).removesuffix(',')}{f', when {why}' if why else ''}"
+        )
 
     def _causes(self, rule: Formula, tick: int | None) -> Iterator[str]:
         run = self.run
@@ -111,7 +114,10 @@ class Appraisal:
                 if atom == TOTAL_TIME:
                     yield f"it takes {show(run.makespan)}"
                 elif is_total(atom):
-                    yield f"it has {show(value or 0) if value else 'no'} ({' '.join(atom[2:])}) step{'s' * (value != 1)}"
+                    yield (
+                        f"it has {show(value or 0) if value else 'no'} "
+                        f"({' '.join(atom[2:])}) step{'s' * (value != 1)}"
+                    )
                 elif isinstance(rule, Literal):
                     yield f"{Literal(atom)} is {'false' if value is None else 'true'}"
                 else:

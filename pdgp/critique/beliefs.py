@@ -10,7 +10,12 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from pdgp.critique.specifications import comparable, differing_parts, extra_conditions, extra_effects
+from pdgp.critique.specifications import (
+    comparable,
+    differing_parts,
+    extra_conditions,
+    extra_effects,
+)
 from pdgp.planning.actions import Action, Moment, renamed
 from pdgp.planning.formulas import Atom, show_atom, show_types, show_variables
 from pdgp.planning.problems import Fact, with_facts
@@ -23,14 +28,15 @@ class Topic(NamedTuple):
     """One thing that agents can disagree about, and have evidence for.
 
     `kind` is `fact`, with an atom as `subject`; or `object` or one of `ACTION_PARTS`, with a name.
+    What is said in a dialogue is a `statement`, with its text.
     """
 
     kind: str
     subject: Atom
 
     def __str__(self) -> str:
-        if self.kind == "fact":
-            return show_atom(self.subject)
+        if self.kind in ("fact", "statement"):
+            return show_atom(self.subject) if self.kind == "fact" else self.subject[0]
         return f"{self.kind} {'' if self.kind == 'object' else 'of '}{self.subject[0]}"
 
 
@@ -109,7 +115,10 @@ def statement(task: Task, topic: Topic, against: Task | None = None) -> str:
     if topic.kind == "definition":
         return f"an action ({f'{name} {show_variables(action.parameters)}'.strip()})"
     if topic.kind == "duration":
-        return f"{name} with {' and '.join(str(bound) for _, bound in action.duration) or 'any duration'}"
+        return (
+            f"{name} with "
+            f"{' and '.join(str(bound) for _, bound in action.duration) or 'any duration'}"
+        )
     if against is None or (other := against.domain.actions.get(name)) is None:
         return f"the {topic}"
     extra = extra_conditions if topic.kind == "conditions" else extra_effects

@@ -22,8 +22,6 @@ from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import GOAL, Scenario
 from pdgp.errors import unknown
 
-KINDS = ("dung", "vaf", "eaf")
-
 
 class Argument(NamedTuple):
     """An argument, with the way back to what it was made from. A fact has no value."""
@@ -57,6 +55,12 @@ class Compilation:
                 else None
             )
         return None
+
+    def framework(self, kind: str, audience: Audience | str = "") -> Framework:
+        kinds = {"dung": self.dung, "vaf": self.value_based, "eaf": self.extended}
+        if kind not in kinds:
+            raise unknown("kind of framework", kind, kinds)
+        return kinds[kind](audience)
 
     def value_based(self, audience: Audience | str = "") -> ValueFramework:
         arguments = self.arguments.values()
@@ -99,12 +103,7 @@ def compile_scenario(
     scenario: Scenario, kind: str = "vaf", audience: Audience | str = ""
 ) -> Framework:
     """The `dung`, `vaf` or `eaf` framework of a scenario, for an agent or a value order."""
-    if kind not in KINDS:
-        raise unknown("kind of framework", kind, KINDS)
-    compiled = compile_debate(critique_scenario(scenario, suggestions=False))
-    return {"dung": compiled.dung, "vaf": compiled.value_based, "eaf": compiled.extended}[kind](
-        audience
-    )
+    return compile_debate(critique_scenario(scenario, suggestions=False)).framework(kind, audience)
 
 
 class _Compiler:
@@ -163,14 +162,14 @@ class _Compiler:
             for benefit in benefits.keys() - {value}:
                 self._attack(benefits[benefit], harm)
         for finding in findings:
-            force, value = finding.question.force, finding.point.value
-            if force is Force.OBJECTION or (force is Force.DENIAL and value in benefits):
+            force, denied = finding.question.force, finding.point.value or ""
+            if force is Force.OBJECTION or (force is Force.DENIAL and denied in benefits):
                 note = f"{finding.by} on {name}: {finding.point.message}"
                 objection = self._add(
                     "objection", [name, finding.by, finding.question.id], None, note, finding
                 )
                 self._answer(finding, objection)
-                self._attack(objection, benefits[value or ""] if force is Force.DENIAL else plan)
+                self._attack(objection, benefits[denied] if force is Force.DENIAL else plan)
 
     def _answer(self, finding: Finding, target: str) -> None:
         for answer in finding.answers:

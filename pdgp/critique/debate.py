@@ -35,10 +35,16 @@ class Debate:
     """For each answer, other agents' evidence to the contrary."""
 
 
-def critique_scenario(scenario: Scenario, *, plans: Iterable[str] | None = None, suggestions: bool = True) -> Debate:
-    """Have every agent put every critical question to every plan (or those named), its own included."""
+def critique_scenario(
+    scenario: Scenario, *, plans: Iterable[str] | None = None, suggestions: bool = True
+) -> Debate:
+    """Have every agent put every critical question to every plan (or those named), its own
+    included.
+    """
     table = _Table(scenario, suggestions)
-    proposals = {name: propose(scenario.candidate(name), table.appraise) for name in plans or scenario.plans}
+    proposals = {
+        name: propose(scenario.candidate(name), table.appraise) for name in plans or scenario.plans
+    }
     findings = [finding for proposal in proposals.values() for finding in table.hear(proposal)]
     used = {answer: table.counters(answer) for finding in findings for answer in finding.answers}
     return Debate(scenario, proposals, findings, used)

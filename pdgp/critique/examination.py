@@ -11,7 +11,13 @@ from pdgp.critique.beliefs import Topic, fact_topics
 from pdgp.critique.findings import Finding, Question
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import Agent, Candidate, Scenario
-from pdgp.critique.specifications import comparable, differing_parts, extra_conditions, extra_effects, subjects
+from pdgp.critique.specifications import (
+    comparable,
+    differing_parts,
+    extra_conditions,
+    extra_effects,
+    subjects,
+)
 from pdgp.planning.actions import Action, Moment
 from pdgp.planning.faults import Fault, Flaw
 from pdgp.planning.formulas import Atom
@@ -123,7 +129,9 @@ class Examination:
         involved = (fault.step, fault.culprit.step if fault.culprit and clash else None)
         names = {self.run.plan.steps[step].call[0] for step in involved if step is not None}
         if fault.question is Flaw.DURATION:
-            parts = {Topic("duration", (n,)) for n in names if "duration" in self.differing.get(n, ())}
+            parts = {
+                Topic("duration", (n,)) for n in names if "duration" in self.differing.get(n, ())
+            }
         else:
             about = {atom[0] for atom in fault.atoms}
             parts = {
@@ -144,7 +152,9 @@ class Examination:
             seen.update(fresh)
             queue += fresh
         changed = {atom[0] for atom in seen}
-        effects = (Topic("effects", (n,)) for n, touched in self._disputed_effects if touched & changed)
+        effects = (
+            Topic("effects", (n,)) for n, touched in self._disputed_effects if touched & changed
+        )
         return frozenset(fact_topics(seen).union(effects, self._unknown_objects))
 
     @cached_property

@@ -63,11 +63,16 @@ class Reasons:
                 yield f"it demotes {harm}, and promotes nothing that {self._who} ranks higher"
         if not objections:
             if not fatal:
-                yield f"it demotes {listed(harms)}, and {self._who} ranks nothing it promotes above them all"
+                yield (
+                    f"it demotes {listed(harms)}, and {self._who} "
+                    "ranks nothing it promotes above them all"
+                )
             yield from self._objections(self._case.found(STANDS, Force.DENIAL))
 
     def deciding(self) -> list[tuple[str, str]]:
-        """The pairs (promoted, demoted) that are not ranked, and whose rank could settle the matter."""
+        """The pairs (promoted, demoted) that are not ranked, and whose rank could settle the
+        matter.
+        """
         open_harms = [harm for harm in self._harms if not self._outranking(harm)]
         rivals = [
             v
@@ -78,7 +83,10 @@ class Reasons:
 
     def depends(self) -> Iterator[str]:
         gains, harms = (dict.fromkeys(pair[side] for pair in self.deciding()) for side in (0, 1))
-        yield f"it is accepted if {self._who} ranks {listed(gains, 'or')} above {listed(harms)}, which it demotes"
+        yield (
+            f"it is accepted if {self._who} ranks {listed(gains, 'or')} "
+            f"above {listed(harms)}, which it demotes"
+        )
 
     def disputed(self) -> Iterator[str]:
         for finding in self._case.found(DISPUTED):
@@ -102,7 +110,7 @@ class Reasons:
         for message, (first, *rest) in same.items():
             critics = dict.fromkeys(finding.by for finding in (first, *rest))
             view = f"as {listed(critics)} {'sees' if len(critics) == 1 else 'see'} it, {message}"
-            if len(critics) == len(self._debate.scenario.agents):
+            if len(critics) == len(self._debate.scenario.agents) or message.startswith(first.by):
                 yield message
             elif proposer in critics or not first.beliefs:
                 yield view

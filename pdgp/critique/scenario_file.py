@@ -25,7 +25,10 @@ FORMAT = 1
 _BACKED = re.compile(
     r"(?:(definition|duration|conditions|effects)\s+of|(action|object))\s+([\w-]+)"
 )
-_EVIDENCE_HINT = 'expected a fact such as "(link a b)", "*", or "duration|conditions|effects of ACTION", "action NAME", "object NAME"'
+_EVIDENCE_HINT = (
+    'expected a fact such as "(link a b)", "*", or '
+    '"duration|conditions|effects of ACTION", "action NAME", "object NAME"'
+)
 
 
 def read_scenario(location: Location) -> Scenario:

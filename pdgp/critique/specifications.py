@@ -100,7 +100,7 @@ def _mismatches(
     for form, element in mine.items():
         if form not in theirs:
             versions = [other for other in spare if subjects(other) == subjects(element)]
-            best = max(versions, key=lambda other: _likeness(element, other), default=None)  # noqa: B023
+            best = max(versions, key=lambda other: _likeness(element, other), default=None)
             found.append(Mismatch(element, best))
     return found
 

@@ -47,7 +47,9 @@ file = {file}
 """
 
 
-def draft_scenario(domain: Location, problem: Location, plans: Sequence[Location], folder: Location = ".") -> str:
+def draft_scenario(
+    domain: Location, problem: Location, plans: Sequence[Location], folder: Location = "."
+) -> str:
     """The text of a scenario for these files, to be saved in `folder`."""
 
     def quoted(text: object) -> str:
@@ -56,7 +58,9 @@ def draft_scenario(domain: Location, problem: Location, plans: Sequence[Location
     def path(location: Location) -> str:
         if location == "-":
             raise InputError("a scenario cannot refer to standard input", "name a file")
-        return quoted(Path(os.path.relpath(Path(location).resolve(), Path(folder).resolve())).as_posix())
+        return quoted(
+            Path(os.path.relpath(Path(location).resolve(), Path(folder).resolve())).as_posix()
+        )
 
     paths = [path(location) for location in (domain, problem, *plans)]
     task = read_task(domain, problem)
@@ -75,14 +79,34 @@ def draft_scenario(domain: Location, problem: Location, plans: Sequence[Location
     names: list[str] = []
     for location, file, run in zip(plans, paths[2:], runs, strict=True):
         stem = Path(location).stem
-        names.append(next(n for n in (stem, *(f"{stem}-{k}" for k in range(2, len(plans) + 2))) if n not in names))
-        key = names[-1] if names[-1].replace("-", "_").isidentifier() and names[-1].isascii() else quoted(names[-1])
-        summary = f"{len(run.plan.steps)} steps, makespan {show(run.makespan)}, {'valid' if run.valid else 'not valid'}"
+        names.append(
+            next(
+                n
+                for n in (stem, *(f"{stem}-{k}" for k in range(2, len(plans) + 2)))
+                if n not in names
+            )
+        )
+        key = (
+            names[-1]
+            if names[-1].replace("-", "_").isidentifier() and names[-1].isascii()
+            else quoted(names[-1])
+        )
+        summary = (
+            f"{len(run.plan.steps)} steps, makespan {show(run.makespan)}, "
+            f"{'valid' if run.valid else 'not valid'}"
+        )
         text += _PLAN.format(name=key, file=file, summary=summary)
     return text
 
 
-def plan_for(scenario: Scenario, agent: str, count: int = 3, *, planner: Planner | str | None = None, timeout: float = 60) -> Found:
+def plan_for(
+    scenario: Scenario,
+    agent: str,
+    count: int = 3,
+    *,
+    planner: Planner | str | None = None,
+    timeout: float = 60,
+) -> Found:
     """Distinct plans that work on one agent's beliefs. See `find_plans`."""
     if (beliefs := scenario.agent(agent).beliefs) is None:
         raise InputError("the scenario has no PDDL to plan from", "give it a domain and a problem")

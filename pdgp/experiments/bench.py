@@ -37,7 +37,9 @@ class Row(NamedTuple):
     seconds: float
     answer: str
     witness: str
-    """`valid`, `invalid`, `missing`, `unchecked` (the check ran out of time), or empty if none is due."""
+    """`valid`, `invalid`, `missing`, `unchecked` (the check ran out of time), or empty if none is
+    due.
+    """
 
 
 @dataclass(frozen=True)

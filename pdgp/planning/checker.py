@@ -196,5 +196,8 @@ class _Checker:
 def _check_size(change: Update, value: object) -> None:
     bits = sum(getattr(value, part, 0).bit_length() for part in ("numerator", "denominator"))
     if bits > limits.QUANTITY_BITS:
-        cause = f"the exact value of ({' '.join(change.atom)}) needs more than {limits.QUANTITY_BITS:,} bits"
+        cause = (
+            f"the exact value of ({' '.join(change.atom)}) "
+            f"needs more than {limits.QUANTITY_BITS:,} bits"
+        )
         raise InputError(cause)

@@ -194,7 +194,9 @@ class Diagnosis:
         return root
 
     def faults(self) -> tuple[Fault, ...]:
-        """All faults, once the run is over. A false condition that holds at another time is mistimed."""
+        """All faults, once the run is over. A false condition that holds at another time is
+        mistimed.
+        """
         holds_sometime = cache(lambda formula: self._history.first_when(formula, True) is not None)
         for index, condition in self._false.items():
             if holds_sometime(condition):

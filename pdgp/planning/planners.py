@@ -35,7 +35,9 @@ class Found(NamedTuple):
     """What the planner offered that failed the check."""
 
 
-def find_plans(task: Task, count: int = 3, *, planner: Planner | str | None = None, timeout: float = 60) -> Found:
+def find_plans(
+    task: Task, count: int = 3, *, planner: Planner | str | None = None, timeout: float = 60
+) -> Found:
     """Up to `count` plans, from Kairos or from a planner's command line.
 
     After each plan, the planner is asked again with one of its steps barred. Raises
@@ -60,7 +62,9 @@ def find_plans(task: Task, count: int = 3, *, planner: Planner | str | None = No
             seen.add(calls)
             run = validate_plan(task, plan)
             (found.plans if run.valid else found.discarded).append(run)
-            queue.extend(barred | {call} for call in dict.fromkeys(s.call for s in reversed(plan.steps)))
+            queue.extend(
+                barred | {call} for call in dict.fromkeys(s.call for s in reversed(plan.steps))
+            )
     if not found.plans and monotonic() >= deadline:
         raise TimeLimitError
     found.plans.sort(key=lambda run: run.makespan)
@@ -90,10 +94,15 @@ def kairos_planner(task: Task, seconds: float) -> Plan | None:
     try:
         import kairos
     except ImportError:
-        hint = "install it with: pip install kairos-planner (the extra 'planner'), or give --planner COMMAND"
+        hint = (
+            "install it with: pip install kairos-planner "
+            "(the extra 'planner'), or give --planner COMMAND"
+        )
         raise InputError("the Kairos planner is not installed", hint) from None
     try:
-        result = kairos.solve(format_domain(task.domain), format_problem(task), timeout=seconds, threads=1)
+        result = kairos.solve(
+            format_domain(task.domain), format_problem(task), timeout=seconds, threads=1
+        )
     except kairos.PddlError as error:
         raise InputError(f"Kairos cannot read this task: {error}") from None
     match result.status.name:
@@ -119,17 +128,24 @@ def command_planner(command: str) -> Planner:
 
 def _run(words: list[str], task: Task, seconds: float) -> Plan | None:
     with tempfile.TemporaryDirectory() as folder:
-        paths = {name: Path(folder, f"{name}.{'txt' if name == 'plan' else 'pddl'}") for name in ("domain", "problem", "plan")}
+        paths = {
+            name: Path(folder, f"{name}.{'txt' if name == 'plan' else 'pddl'}")
+            for name in ("domain", "problem", "plan")
+        }
         paths["domain"].write_text(format_domain(task.domain), encoding="utf-8")
         paths["problem"].write_text(format_problem(task), encoding="utf-8")
         for name, path in paths.items():
             words = [word.replace(f"{{{name}}}", str(path)) for word in words]
         finished = run_capped(words, seconds)
         written = sorted(Path(folder).glob("plan.txt*"), key=lambda path: path.stat().st_mtime_ns)
-        plan = last_plan_in(written[-1].read_text("utf-8", "replace") if written else finished.output)
+        plan = last_plan_in(
+            written[-1].read_text("utf-8", "replace") if written else finished.output
+        )
     if plan is None and finished.status is None:
         raise TimeLimitError
     if plan is None and finished.status:
         last_words = (finished.errors.strip() or finished.output.strip()).rpartition("\n")[2]
-        raise InputError(f"the planner ended with status {finished.status} and gave no plan", last_words[:200])
+        raise InputError(
+            f"the planner ended with status {finished.status} and gave no plan", last_words[:200]
+        )
     return plan

@@ -25,7 +25,9 @@ def _typed(names: Typing, domain: Domain) -> list[str]:
 
 
 def _signatures(table: Mapping[str, tuple[Variable, ...]]) -> list[str]:
-    return [f"({f'{name} {show_variables(variables)}'.strip()})" for name, variables in table.items()]
+    return [
+        f"({f'{name} {show_variables(variables)}'.strip()})" for name, variables in table.items()
+    ]
 
 
 def _effect(effect: Effect, at: Moment, durative: bool) -> str:
@@ -41,14 +43,17 @@ def _effect(effect: Effect, at: Moment, durative: bool) -> str:
 
 def format_action(action: Action) -> str:
     durative = action.durative
-    conditions = [f"({at} {each})" if durative else each for at in Moment for each in action.conditions[at]]
+    conditions = [
+        f"({at} {each})" if durative else each for at in Moment for each in action.conditions[at]
+    ]
     bounds = [f"({at} {bound})" if at else str(bound) for at, bound in action.duration]
     parts = [
         f"(:{'durative-' * durative}action {action.name}",
         f":parameters ({show_variables(action.parameters)})",
         *([f":duration {bounds[0] if len(bounds) == 1 else _all_of(bounds)}"] if durative else []),
         f":{'condition' if durative else 'precondition'} {_all_of(conditions)}",
-        f":effect {_all_of(_effect(each, at, durative) for at in Moment for each in action.effects[at])})",
+        ":effect "
+        f"{_all_of(_effect(each, at, durative) for at in Moment for each in action.effects[at])})",
     ]
     return "\n    ".join(parts)
 

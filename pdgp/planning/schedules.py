@@ -20,7 +20,7 @@ def allows(bound: Comparison, state: State) -> bool:
         return False
     if actual == limit:
         return True
-    return abs(actual - limit) <= _SLACK or bound.holds(state)
+    return limit - _SLACK <= actual <= limit + _SLACK or bound.holds(state)
 
 
 def duration_range(action: Action, state: State) -> tuple[Quantity, Quantity | None]:

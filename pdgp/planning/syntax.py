@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
-from lark import UnexpectedInput
+from lark import Lark, UnexpectedInput
 
 from pdgp.errors import InputError
 from pdgp.files import Source
-from pdgp.parsing import Node, check_nesting, parser, syntax_error
+from pdgp.parsing import Node, check_nesting, new_parser, syntax_error
 
 _WORDING = {
     "NAME": "a name",
@@ -34,11 +35,16 @@ _UNSUPPORTED = {
 }
 
 
+@cache
+def _parser() -> Lark:
+    return new_parser("pddl", ["domain", "problem", "fact", "formula"])
+
+
 def parse_pddl(source: Source, start: str) -> Node:
     """`start` is a rule of `pddl.lark`: domain, problem, fact or formula."""
     text = source.text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-    check_nesting(source, comment=";")
-    lark = parser("pddl", "domain", "problem", "fact", "formula")
+    check_nesting(source, ignored=";.*")
+    lark = _parser()
     try:
         return lark.parse(text, start)
     except UnexpectedInput as error:

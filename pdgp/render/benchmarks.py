@@ -56,7 +56,8 @@ def benchmark_text(benchmark: Benchmark) -> str:
         cells = [f"{total:.2f} ({total / totals[-1]:.2f})" for total in totals[:-1]]
         lines.append([group, str(len(rows) // len(names)), *cells, f"{totals[-1]:.2f}"])
     notes = [
-        f"{name}: {', '.join(f'{count} {what}' for what, count in found.items()) or 'all solved, all witnesses valid'}"
+        f"{name}: "
+        f"{', '.join(f'{count} {what}' for what, count in found.items()) or 'all solved, all witnesses valid'}"
         for name, found in faults(benchmark).items()
     ]
     return "\n".join([aligned(lines, right=range(1, len(names) + 2)), "", *notes])

@@ -44,7 +44,10 @@ def acceptance_text(answer: Acceptance, argument: str, semantics: str) -> str:
     if witness is None:
         return f"{'yes: every' if accepted else 'no: no'} {semantics} extension holds {argument}"
     verb = "holds" if accepted else "leaves out"
-    return f"{'yes' if accepted else 'no'}: this {semantics} extension {verb} {argument}\n{set_text(witness)}"
+    return (
+        f"{'yes' if accepted else 'no'}: this {semantics} "
+        f"extension {verb} {argument}\n{set_text(witness)}"
+    )
 
 
 @cache

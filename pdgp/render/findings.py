@@ -27,7 +27,10 @@ def questions_json(questions: Iterable[Question]) -> dict[str, object]:
 def question_rows(questions: Iterable[Question]) -> list[tuple[str, ...]]:
     return [
         ("Id", "Layer", "Type", "Effect", "Question"),
-        *((q.id, str(q.layer), q.type, _effect(q), q.wording + " (extension)" * q.extension) for q in questions),
+        *(
+            (q.id, str(q.layer), q.type, _effect(q), q.wording + " (extension)" * q.extension)
+            for q in questions
+        ),
     ]
 
 
@@ -63,15 +66,26 @@ def critique_text(debate: Debate, *, everything: bool = False) -> str:
     """By plan, defeats first, then by layer. Agents who make the same point share an entry."""
     by_plan: dict[str, dict[object, list[Finding]]] = {name: {} for name in debate.proposals}
     for each in debate.findings:
-        by_plan[each.plan].setdefault((each.key, each.point.message, each.standing), []).append(each)
-    return "\n\n".join("\n".join(_plan(debate, name, list(same.values()), everything)) for name, same in by_plan.items())
+        by_plan[each.plan].setdefault((each.key, each.point.message, each.standing), []).append(
+            each
+        )
+    return "\n\n".join(
+        "\n".join(_plan(debate, name, list(same.values()), everything))
+        for name, same in by_plan.items()
+    )
 
 
-def _plan(debate: Debate, name: str, entries: list[list[Finding]], everything: bool) -> Iterator[str]:
+def _plan(
+    debate: Debate, name: str, entries: list[list[Finding]], everything: bool
+) -> Iterator[str]:
     proposal, defeats = debate.proposals[name], sum(same[0].question.defeats for same in entries)
-    tally = f"{counted(defeats, 'defeating finding')}, {counted(len(entries) - defeats, 'suggestion')}"
+    tally = (
+        f"{counted(defeats, 'defeating finding')}, {counted(len(entries) - defeats, 'suggestion')}"
+    )
     yield f"{proposal.title}, proposed by {proposal.by}: {tally}"
-    for (effect, layer), in_layer in groupby(entries, lambda same: (_effect(same[0].question), same[0].question.layer)):
+    for (effect, layer), in_layer in groupby(
+        entries, lambda same: (_effect(same[0].question), same[0].question.layer)
+    ):
         yield f"  {effect.capitalize()}, layer {layer}: {LAYERS[layer]}"
         for question, asked in groupby(in_layer, lambda same: same[0].question.id):
             alike = list(asked)
@@ -88,10 +102,20 @@ def _entry(same: list[Finding]) -> Iterator[str]:
     remarks = [f"{point.count:,} times"] if point.count > 1 else []
     remarks += [f"Allen's relation: {point.relation}"] if point.relation else []
     critics = listed(dict.fromkeys(each.by for each in same))
-    yield f"    {first.question.id:8}  {critics}: {point.message}{f' ({listed(remarks)})' if remarks else ''}"
+    yield (
+        f"    {first.question.id:8}  {critics}: "
+        f"{point.message}{f' ({listed(remarks)})' if remarks else ''}"
+    )
     beliefs = {agent: belief for each in same for agent, belief in each.beliefs.items()}
     if beliefs:
         yield indent + "; ".join(f"{agent} believes {belief}" for agent, belief in beliefs.items())
     if first.answers:
-        outcome = "overruled by more trusted evidence" if first.standing is Standing.STANDS else first.standing
-        yield f"{indent}{outcome}: {first.answers[0].by} has evidence for {listed(a.statement for a in first.answers)}"
+        outcome = (
+            "overruled by more trusted evidence"
+            if first.standing is Standing.STANDS
+            else first.standing
+        )
+        yield (
+            f"{indent}{outcome}: {first.answers[0].by} has evidence "
+            f"for {listed(a.statement for a in first.answers)}"
+        )

@@ -40,20 +40,35 @@ def line_chart(
     def parts() -> Iterator[str]:
         right, bottom = _LEFT + _WIDTH, _TOP + _HEIGHT
         width = right + 56 + 8 * max(map(len, series), default=0)
-        yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 48}" font-family="sans-serif" font-size="13">'
+        yield (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" '
+            f'height="{bottom + 48}" font-family="sans-serif" font-size="13">'
+        )
         yield '<rect width="100%" height="100%" fill="white"/>'
         for tick in y_ticks:
             y = place(0, tick)[1]
             yield f'<path d="M{_LEFT} {y}H{right}" stroke="#ddd"/>'
             yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{tick:g}</text>'
         for tick in x_ticks:
-            yield f'<text x="{place(tick, 1)[0]}" y="{bottom + 18}" text-anchor="middle">{tick:g}</text>'
-        yield f'<text x="{_LEFT + _WIDTH / 2}" y="{bottom + 40}" text-anchor="middle">{escape(across)}</text>'
-        yield f'<text transform="translate(16 {_TOP + _HEIGHT / 2}) rotate(-90)" text-anchor="middle">{escape(up)}</text>'
+            yield (
+                f'<text x="{place(tick, 1)[0]}" y="{bottom + 18}" '
+                f'text-anchor="middle">{tick:g}</text>'
+            )
+        yield (
+            f'<text x="{_LEFT + _WIDTH / 2}" y="{bottom + 40}" '
+            f'text-anchor="middle">{escape(across)}</text>'
+        )
+        yield (
+            f'<text transform="translate(16 {_TOP + _HEIGHT / 2}) '
+            f'rotate(-90)" text-anchor="middle">{escape(up)}</text>'
+        )
         for row, ((name, line), colour) in enumerate(zip(series.items(), cycle(COLOURS)), 1):
             path = " ".join("{},{}".format(*place(*point)) for point in line)
             yield f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>'
-            yield f'<path d="M{right + 12} {_TOP + 20 * row - 4}h20" stroke="{colour}" stroke-width="3"/>'
+            yield (
+                f'<path d="M{right + 12} {_TOP + 20 * row - 4}h20" '
+                f'stroke="{colour}" stroke-width="3"/>'
+            )
             yield f'<text x="{right + 38}" y="{_TOP + 20 * row}">{escape(name)}</text>'
         yield "</svg>\n"
 

@@ -25,7 +25,11 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
     """Steps are numbered from 1, in the order of the plan file."""
 
     def step(index: int | None) -> dict[str, object]:
-        return {"step": None, "number": None} if index is None else {"step": run.plan.steps[index].text, "number": index + 1}
+        return (
+            {"step": None, "number": None}
+            if index is None
+            else {"step": run.plan.steps[index].text, "number": index + 1}
+        )
 
     faults = [
         {
@@ -51,37 +55,57 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
             {
                 **step(each.step),
                 "condition": str(each.condition),
-                "source": {**step(each.source.step), "time": number(each.source.time)} if each.source else None,
+                "source": {**step(each.source.step), "time": number(each.source.time)}
+                if each.source
+                else None,
             }
             for each in run.supports()
         ]
     return document
 
 
-def run_text(run: Run, epsilon: float | None, *, supports: bool = False, consequences: bool = False) -> str:
+def run_text(
+    run: Run, epsilon: float | None, *, supports: bool = False, consequences: bool = False
+) -> str:
     return "\n".join(_lines(run, epsilon, supports, consequences))
 
 
 def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) -> Iterator[str]:
     size = f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
-    yield f"valid: {size}" if run.valid else f"invalid: {counted(len(run.root_faults), 'root fault')} in {size}"
+    yield (
+        f"valid: {size}"
+        if run.valid
+        else f"invalid: {counted(len(run.root_faults), 'root fault')} in {size}"
+    )
     following = Counter(fault.follows for fault in run.faults)
     for index, fault in enumerate(run.faults):
         if fault.follows is None:
-            after = f" ({counted(following[index], 'more fault')} from this)" if following[index] else ""
+            after = (
+                f" ({counted(following[index], 'more fault')} from this)"
+                if following[index]
+                else ""
+            )
             yield f"  {fault.question:7}  {fault.message}{after}"
         elif consequences:
             yield f"    and so {fault.message}"
     for each in run.supports() if supports else ():
         source = run.words.happening(each.source) if each.source else "the initial state"
         yield f"  {run.words.step(each.step)} has {each.condition} from {source}"
-    apart = f"interfering happenings must be {epsilon:g} apart" if epsilon else "at one instant, ends come before starts"
+    apart = (
+        f"interfering happenings must be {epsilon:g} apart"
+        if epsilon
+        else "at one instant, ends come before starts"
+    )
     yield f"tolerances: durations match within {TOLERANCE}; {apart}"
 
 
 def found_json(found: Found) -> dict[str, object]:
     plans = [
-        {"makespan": number(run.makespan), "steps": [step_json(step) for step in run.plan.steps], "text": str(run.plan)}
+        {
+            "makespan": number(run.makespan),
+            "steps": [step_json(step) for step in run.plan.steps],
+            "text": str(run.plan),
+        }
         for run in found.plans
     ]
     return {"plans": plans, "discarded": [run.faults[0].message for run in found.discarded]}
@@ -90,8 +114,14 @@ def found_json(found: Found) -> dict[str, object]:
 def found_text(found: Found, agent: str) -> str:
     """Plans as a plan file has them, with all else in comments."""
     blocks = [
-        f"; plan {n}: {counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}, checked\n{run.plan}"
+        f"; plan {n}: {counted(len(run.plan.steps), 'step')}, "
+        f"makespan {show(run.makespan)}, checked\n{run.plan}"
         for n, run in enumerate(found.plans, 1)
     ]
-    blocks += [f"; discarded a plan that fails the check: {run.faults[0].message}\n" for run in found.discarded]
-    return "\n".join(blocks if found.plans else [*blocks, f"; no plan was found from {agent}'s beliefs"]).rstrip()
+    blocks += [
+        f"; discarded a plan that fails the check: {run.faults[0].message}\n"
+        for run in found.discarded
+    ]
+    return "\n".join(
+        blocks if found.plans else [*blocks, f"; no plan was found from {agent}'s beliefs"]
+    ).rstrip()

@@ -50,7 +50,10 @@ def verdict_rows(evaluation: Evaluation) -> list[list[str]]:
     opinions = evaluation.audiences
     rows = [["plan", "by", *opinions, "status"]]
     for name, case in evaluation.cases.items():
-        cells = [f"{each.plans[name].verdict}{' *' * (name in each.chosen)}" for each in opinions.values()]
+        cells = [
+            f"{each.plans[name].verdict}{' *' * (name in each.chosen)}"
+            for each in opinions.values()
+        ]
         rows.append([case.proposal.title, case.proposal.by, *cells, evaluation.status[name].status])
     return rows
 
@@ -71,10 +74,15 @@ def verdict_sentences(evaluation: Evaluation, plan: str) -> Iterator[str]:
         same.setdefault((judgement.verdict, "; ".join(reasons)), []).append(who)
     for (verdict, reason), audiences in same.items():
         phrase = _PHRASES.get(verdict, f"is {verdict}")
-        yield f"{evaluation.cases[plan].proposal.title} {phrase} for {listed(audiences, most=10)}: {reason}."
+        yield (
+            f"{evaluation.cases[plan].proposal.title} {phrase} "
+            f"for {listed(audiences, most=10)}: {reason}."
+        )
 
 
 def evaluation_text(evaluation: Evaluation) -> str:
     sentences = [line for plan in evaluation.cases for line in verdict_sentences(evaluation, plan)]
     table = aligned(verdict_rows(evaluation))
-    return "\n".join([table, f"(* its choice; {_STATUS_NOTE})", "", recommendation(evaluation), "", *sentences]).rstrip()
+    return "\n".join(
+        [table, f"(* its choice; {_STATUS_NOTE})", "", recommendation(evaluation), "", *sentences]
+    ).rstrip()

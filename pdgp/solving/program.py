@@ -18,10 +18,14 @@ from pdgp.solving.effort import Effort
 
 # Rare restarts and a small store of learnt clauses suit hard random frameworks, whose proofs
 # have little structure to exploit. These were chosen by a search over clasp's options.
-_OPTIONS = """--configuration=frumpy --heuristic=Domain,98 --restarts=x,1000,2 --eq=0
-    --deletion=basic,75 --del-init=10,1000,9000 --del-grow=0 --del-cfl=+,500,10 --del-glue=2
-    --otfs=2 --reverse-arcs=1 --contraction=250 --save-progress=180 --strengthen=recursive,short
-    --score-res=multiset --score-other=no --no-init-moms""".split()
+_OPTIONS = (
+    *("--configuration=frumpy", "--eq=0", "--no-init-moms"),
+    *("--heuristic=Domain,98", "--score-res=multiset", "--score-other=no"),
+    *("--restarts=x,1000,2", "--save-progress=180"),
+    *("--deletion=basic,75", "--del-init=10,1000,9000", "--del-grow=0", "--del-cfl=+,500,10"),
+    *("--del-glue=2", "--otfs=2", "--reverse-arcs=1", "--contraction=250"),
+    "--strengthen=recursive,short",
+)
 _SOLO_CONFLICTS = 5_000
 _POLL_SECONDS = 0.02
 

@@ -43,7 +43,10 @@ def _mismatches(
         )
         for element, counterpart in found:
             if differing in (None, counterpart is not None):
-                view = f"{name} has {f'the {noun} {counterpart}' if counterpart else f'no such {noun}'}"
+                view = (
+                    f"{name} has "
+                    f"{f'the {noun} {counterpart}' if counterpart else f'no such {noun}'}"
+                )
                 contrast = (
                     f"should be {counterpart}" if counterpart else "is no part of that action"
                 )

@@ -92,7 +92,7 @@ _BUILT_IN = (
              HARM, options.demotes_own_value, needs_steps=False),
     Question("CQSE-02", 6, SUITABILITY, "Does a side effect demote another value?",
              HARM, options.demotes_other_value, needs_steps=False),
-    Question("CQSE-03", 6, SUITABILITY, "Does the plan rule out an action that promotes another value?",
+    Question("CQSE-03", 6, SUITABILITY, ("Does the plan rule out an action " "that promotes another value?"),
              SUGGESTION, options.precludes_valued_action),
     Question("CQAO-01", 7, ALTERNATIVE, "Does another plan promote the same values?",
              SUGGESTION, options.other_plan_same_values, needs_steps=False),
@@ -117,6 +117,10 @@ def standard_id(written: str) -> str:
     """
     found = _ID.fullmatch(written)
     return f"{found[1].upper()}-{int(found[2]):02}" if found else written
+
+
+def is_question(standard: str) -> bool:
+    return standard in _catalogue
 
 
 def question(written: str) -> Question:

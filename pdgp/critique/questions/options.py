@@ -21,7 +21,9 @@ _MOST_INSTANCES = 10_000
 
 
 def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
-    """A harm that the proposal owns up to is raised by its proposer, and by all if no rule tests it."""
+    """A harm that the proposal owns up to is raised by its proposer, and by all if no rule tests
+    it.
+    """
     proposal, own_plan = look.proposal, look.critic.name == look.proposal.by
     for value, rules in look.scenario.values.items():
         heeded = value in look.critic.recognises

@@ -48,13 +48,11 @@ def initial_state_differs(look: Examination) -> Iterator[Point]:
 
 def outcome_already_holds(look: Examination) -> Iterator[Point]:
     outcome, initial = look.proposal.outcome, look.beliefs.initial
-    if (outcome or look.sound) and all(
-        initial.get(atom) == value for atom, value in outcome.items()
-    ):
-        # A plan that holds something steady against timed literals does have a point.
-        if outcome or not look.beliefs.timed:
-            message = "the new circumstances that it would bring already hold"
-            yield Point(look.proposal.name, message, topics=frozenset(fact_topics(outcome)))
+    # With timed literals about, a plan that changes nothing may be holding something steady.
+    comparable = outcome or (look.sound and not look.beliefs.timed)
+    if comparable and all(initial.get(atom) == value for atom, value in outcome.items()):
+        message = "the new circumstances that it would bring already hold"
+        yield Point(look.proposal.name, message, topics=frozenset(fact_topics(outcome)))
 
 
 def goal_not_reached(look: Examination) -> Iterator[Point]:

@@ -261,6 +261,9 @@ def plan_duration_impossible(look: Examination) -> Iterator[Point]:
         yield Point(look.proposal.name, message)
     for fault, steps in look.faults:
         if fault.culprit and fault.culprit.step is None and fault.culprit.time <= fault.time:
-            message = f"it takes {show(run.makespan)}, but {fault.condition} only holds until {show(fault.culprit.time)}"
+            message = (
+                f"it takes {show(run.makespan)}, but {fault.condition} "
+                f"only holds until {show(fault.culprit.time)}"
+            )
             if not any(run.history.next_write(atom, fault.tick) for atom in fault.atoms):
                 yield Point(fault.condition, message, steps, look.fault_topics(fault))

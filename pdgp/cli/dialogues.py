@@ -1,0 +1,79 @@
+"""`pdgp check` and `pdgp format`."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+import pdgp
+from pdgp.cli.options import (
+    at_option,
+    dialogue_option,
+    json_option,
+    output_option,
+    show,
+    time_limited,
+)
+from pdgp.cli.process import NEGATIVE
+from pdgp.files import write_text
+
+
+@click.command()
+@click.argument("transcript")
+@click.option(
+    "--scenario", metavar="FILE", help="Also check what the moves say against this scenario."
+)
+@at_option
+@dialogue_option
+@time_limited
+@json_option
+def check(
+    transcript: str, scenario: str | None, at: int | None, dialogue: str | None, as_json: bool
+) -> None:
+    """Referee a transcript, and say what it settled.
+
+    The exit status is 1 if a line cannot be read or a move breaks a rule.
+
+    \b
+    Example:
+      pdgp check example:ngo-meeting --scenario example:ngo --at 12
+    """
+    from pdgp.render.dialogues import check_json, check_text
+
+    found = pdgp.check_transcript(
+        pdgp.read_transcript(transcript), pdgp.read_scenario(scenario) if scenario else None, at=at
+    )
+    show(as_json, lambda: check_json(found, dialogue), lambda: check_text(found, dialogue))
+    if not found.legal:
+        sys.exit(NEGATIVE)
+
+
+@click.command("format")
+@click.argument("transcript")
+@click.option(
+    "--to",
+    "notation",
+    type=click.Choice(["functional", "fipa", "json", "jsonl"], case_sensitive=False),
+    help="By default functional, or JSON Lines for a .jsonl file.",
+)
+@output_option
+@json_option
+def format_(transcript: str, notation: str | None, output: str, as_json: bool) -> None:
+    """Rewrite a transcript in any notation, keeping its comments.
+
+    \b
+    Example:
+      pdgp format example:ngo-meeting --to fipa
+    """
+    notation = notation or (
+        "json" if as_json or output.lower().endswith(".jsonl") else "functional"
+    )
+    write_text(
+        output,
+        [
+            pdgp.format_transcript(
+                pdgp.read_transcript(transcript), notation.replace("jsonl", "json")
+            )
+        ],
+    )

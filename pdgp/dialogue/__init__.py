@@ -1,0 +1,1 @@
+"""Locutions, the protocol as a rule table, its referee, and checking transcripts."""

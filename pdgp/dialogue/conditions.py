@@ -1,0 +1,330 @@
+"""The preconditions of PDGP's rules. Each may assume those listed before it in its rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+
+from pdgp.critique.questions.catalogue import is_question
+from pdgp.dialogue.moves import Locution, Move, Stage, Term
+from pdgp.dialogue.referee import Condition
+from pdgp.dialogue.state import Dialogue, Role, slot
+from pdgp.wording import listed
+
+ONE_ATTACK, NO_REPEATS = "one-attack-at-a-time", "no-repeats"
+UNREAD = Term("\0")
+"""Stands for an element that a syntax error hid. It matches any other."""
+
+Precondition = Condition[Dialogue, Move]
+_Test = Callable[[Dialogue, Move], str | None]
+
+
+def _needs(wording: str, rule: str = "") -> Callable[[_Test], Precondition]:
+    return lambda test: Condition(wording, test, rule)
+
+
+def during(*stages: Stage) -> Precondition:
+    def test(state: Dialogue, move: Move) -> str | None:
+        if state.stage in stages:
+            return None
+        return f"the stage is {state.stage}, and this move needs {listed(stages, 'or')}"
+
+    return Condition(f"the stage is {listed(stages, 'or')}", test)
+
+
+def speaking_as(role: Role) -> Precondition:
+    def test(state: Dialogue, move: Move) -> str | None:
+        if (actual := state.role(move.speaker)) is role:
+            return None
+        return f"{move.speaker} is the {actual} of {state.open.plan}, and this move is the {role}'s"
+
+    return Condition(f"the speaker is {'the' if role is Role.PROPONENT else 'a'} {role}", test)
+
+
+@_needs("the dialogue is new")
+def unopened(state: Dialogue, move: Move) -> str | None:
+    return state.stage and f"dialogue {state.name} has already been opened"
+
+
+@_needs("the dialogue has been opened")
+def opened(state: Dialogue, move: Move) -> str | None:
+    return None if state.stage else f"dialogue {state.name} has not been opened"
+
+
+@_needs("the speaker has not been in it before")
+def newcomer(state: Dialogue, move: Move) -> str | None:
+    known = move.speaker in state.present or move.speaker in state.left
+    return f"{move.speaker} has already entered dialogue {state.name}" if known else None
+
+
+@_needs("the speaker is in it")
+def present(state: Dialogue, move: Move) -> str | None:
+    if move.speaker in state.present:
+        return None
+    went = "has left" if move.speaker in state.left else "has not entered"
+    return (
+        f"{move.speaker} {went} dialogue {state.name}, which "
+        f"has {listed(sorted(state.present)) or 'nobody'}"
+    )
+
+
+@_needs("at least two agents are in it")
+def company(state: Dialogue, move: Move) -> str | None:
+    return None if len(state.present) > 1 else "no other agent has entered the dialogue"
+
+
+@_needs("no proposal is open")
+def nothing_open(state: Dialogue, move: Move) -> str | None:
+    return f"{state.proposal.plan} is still open" if state.proposal else None
+
+
+@_needs("the plan has not been proposed before", NO_REPEATS)
+def new_plan(state: Dialogue, move: Move) -> str | None:
+    if (earlier := state.closed.get(move.plan)) is None:
+        return None
+    return f"{move.plan} has already been {earlier.outcome}; a revised plan needs a new name"
+
+
+@_needs("the plan is the open proposal")
+def plan_is_open(state: Dialogue, move: Move) -> str | None:
+    if state.proposal and move.plan in (state.proposal.plan, state.proposal.new_name):
+        return None
+    earlier = state.closed.get(move.plan)
+    fate = (
+        f"has already been {earlier.outcome}"
+        if earlier
+        else f"has not been proposed in dialogue {state.name}"
+    )
+    return (
+        f"plan {move.plan} {fate}; "
+        f"{f'{state.proposal.plan} is' if state.proposal else 'no plan is'} open"
+    )
+
+
+@_needs("the plan is the open proposal, or an unused name for its refinement")
+def plan_or_refinement(state: Dialogue, move: Move) -> str | None:
+    may_rename = state.proposal and state.proposal.adopted and not state.proposal.new_name
+    return None if may_rename and move.plan not in state.closed else plan_is_open.test(state, move)
+
+
+def _awaited(state: Dialogue) -> str | None:
+    if not (state.proposal and (attack := state.proposal.attack)):
+        return None
+    asked = attack.move
+    return (
+        f"{attack.defender} has yet to answer {asked.speaker}'s "
+        f"{asked.locution} {asked.question} on {asked.element}"
+    )
+
+
+@_needs("no attack is pending", ONE_ATTACK)
+def no_attack(state: Dialogue, move: Move) -> str | None:
+    return _awaited(state)
+
+
+@_needs("no attack is pending, unless its defender asks for Refining", ONE_ATTACK)
+def no_attack_or_reply(state: Dialogue, move: Move) -> str | None:
+    attack = state.open.attack
+    return (
+        None
+        if attack and attack.defender == move.speaker and move.stage is Stage.REFINING
+        else _awaited(state)
+    )
+
+
+@_needs("the question is in the catalogue")
+def known_question(state: Dialogue, move: Move) -> str | None:
+    return None if is_question(move.question) else f"there is no critical question {move.question}"
+
+
+@_needs("the speaker is a Respondent or, against a proposed action, anyone but its proposer")
+def may_attack(state: Dialogue, move: Move) -> str | None:
+    if amendment := state.amendment(move.element):
+        return (
+            f"{move.speaker} proposed {move.element}, and cannot attack it"
+            if amendment.by == move.speaker
+            else None
+        )
+    return (
+        f"{move.speaker} is the Proponent of {move.plan}, and cannot attack it"
+        if move.speaker == state.open.proponent
+        else None
+    )
+
+
+@_needs("the speaker has not accepted the plan")
+def not_accepted(state: Dialogue, move: Move) -> str | None:
+    return (
+        f"{move.speaker} has already accepted {move.plan}"
+        if move.speaker in state.open.accepted_by
+        else None
+    )
+
+
+@_needs("the speaker has not put this question on this element", NO_REPEATS)
+def new_attack(state: Dialogue, move: Move) -> str | None:
+    repeated = (move.speaker, move.question, move.element) in state.open.said
+    return f"{move.speaker} has already put {move.question} on {move.element}" if repeated else None
+
+
+def answers(*kinds: Locution) -> Precondition:
+    def test(state: Dialogue, move: Move) -> str | None:
+        if (attack := state.open.attack) is None:
+            return f"there is no {listed(kinds, 'or')} to answer"
+        if attack.move.locution in kinds:
+            return None
+        reply = "justify" if attack.move.locution is Locution.QUESTION else "assert"
+        return f"a {attack.move.locution} is answered with {reply}, not {move.locution}"
+
+    return Condition(f"a {listed(kinds, 'or')} is pending", test)
+
+
+@_needs("the speaker is the one attacked")
+def defender(state: Dialogue, move: Move) -> str | None:
+    attack = state.open.attack
+    return (
+        f"it is for {attack.defender} to answer"
+        if attack and attack.defender != move.speaker
+        else None
+    )
+
+
+@_needs("it names the pending question and element")
+def same_question(state: Dialogue, move: Move) -> str | None:
+    assert state.open.attack
+    asked = state.open.attack.move
+    if move.question == asked.question and (
+        move.element in (None, asked.element) or UNREAD in (move.element, asked.element)
+    ):
+        return None
+    return f"what awaits an answer is {asked.question} on {asked.element}"
+
+
+@_needs("no action is undecided")
+def all_decided(state: Dialogue, move: Move) -> str | None:
+    steps = sorted(str(each.step) for each in islice(state.open.undecided.values(), 20))
+    return f"no decision has been made on {listed(steps, most=3)}" if steps else None
+
+
+@_needs("it asks for the other of Evaluating and Refining")
+def other_stage(state: Dialogue, move: Move) -> str | None:
+    other = Stage.REFINING if state.stage is Stage.EVALUATING else Stage.EVALUATING
+    return None if move.stage is other else f"from {state.stage} the only change is to {other}"
+
+
+@_needs("the speaker has not asked for this since the last new action", NO_REPEATS)
+def new_request(state: Dialogue, move: Move) -> str | None:
+    repeated = (move.speaker, move.stage) in state.open.requests_made
+    return (
+        f"{move.speaker} has already asked for {move.stage}, with no new action since"
+        if repeated
+        else None
+    )
+
+
+@_needs("another agent asked for this stage, and the speaker has not yet replied")
+def requested(state: Dialogue, move: Move) -> str | None:
+    request = state.open.request
+    assert request
+    if move.speaker == request.by or move.speaker in request.accepted_by:
+        return f"{move.speaker} has already spoken for this change; it is for the others to reply"
+    return None if move.stage is request.stage else f"the change proposed is to {request.stage}"
+
+
+@_needs("the action is not already proposed, and the speaker has never proposed it", NO_REPEATS)
+def new_action(state: Dialogue, move: Move) -> str | None:
+    assert move.action
+    repeated = state.amendment(move.action) or (move.speaker, slot(move.action)) in state.open.said
+    return f"{move.action} has already been proposed" if repeated else None
+
+
+@_needs("the action is proposed and undecided")
+def undecided(state: Dialogue, move: Move) -> str | None:
+    assert move.action
+    if slot(move.action) in state.open.undecided:
+        return None
+    return (
+        f"{move.action} is not awaiting a decision; "
+        f"{all_decided.test(state, move) or 'no action is'}"
+    )
+
+
+@_needs("another agent proposed it, and the speaker has not accepted it")
+def anothers_action(state: Dialogue, move: Move) -> str | None:
+    amendment = state.amendment(move.action)
+    assert amendment
+    if amendment.by == move.speaker:
+        return f"{move.speaker} proposed {move.action}; it is for the others to decide on it"
+    return (
+        f"{move.speaker} has already accepted {move.action}"
+        if move.speaker in amendment.accepted_by
+        else None
+    )
+
+
+@_needs("the speaker proposed it")
+def own_action(state: Dialogue, move: Move) -> str | None:
+    amendment = state.amendment(move.action)
+    assert amendment
+    return (
+        None
+        if amendment.by == move.speaker
+        else f"only {amendment.by}, who proposed it, may retract {move.action}"
+    )
+
+
+@_needs("each plan named has been accepted")
+def plans_accepted(state: Dialogue, move: Move) -> str | None:
+    for plan in filter(None, (move.plan, move.other)):
+        if plan not in state.accepted:
+            so_far = listed(sorted(islice(state.accepted, 20))) or "none"
+            return f"{plan} has not been accepted; accepted so far: {so_far}"
+    return None
+
+
+@_needs("the speaker has not agreed before", NO_REPEATS)
+def first_agreement(state: Dialogue, move: Move) -> str | None:
+    return f"{move.speaker} has already agreed" if move.speaker in state.agreeing else None
+
+
+@_needs("it names the same plan as any earlier agree")
+def same_selection(state: Dialogue, move: Move) -> str | None:
+    return (
+        None
+        if state.selected in ("", move.plan)
+        else f"the plan being agreed on is {state.selected}"
+    )
+
+
+@_needs("the speaker has not ranked these two plans, and they differ", NO_REPEATS)
+def new_ranking(state: Dialogue, move: Move) -> str | None:
+    if move.plan == move.other:
+        return "a plan cannot be ranked against itself"
+    repeated = move.other in state.rankings.get((move.speaker, move.plan), ())
+    return f"{move.speaker} has already ranked {move.plan} and {move.other}" if repeated else None
+
+
+@_needs("it fits the speaker's earlier rankings")
+def consistent_ranking(state: Dialogue, move: Move) -> str | None:
+    def at_least(high: str, low: str, strictly: bool) -> bool:
+        queue, seen = [(high, strictly)], {(high, strictly)}
+        for plan, still_needed in queue:
+            if plan == low and not still_needed:
+                return True
+            ranks = state.rankings[move.speaker, plan].items()
+            fresh = {
+                (other, still_needed and not rank) for other, rank in ranks if rank >= 0
+            } - seen
+            seen |= fresh
+            queue += fresh
+        return False
+
+    if any((move.speaker, plan) not in state.rankings for plan in (move.plan, move.other)):
+        return None
+    level = move.locution is Locution.PREFER_EQUAL
+    clashes = at_least(move.other, move.plan, level) or (
+        level and at_least(move.plan, move.other, True)
+    )
+    return (
+        f"this contradicts how {move.speaker} has already ranked these plans" if clashes else None
+    )

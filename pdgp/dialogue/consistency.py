@@ -1,0 +1,78 @@
+"""Noticing when an agent commits to a fact and to its negation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pdgp.dialogue.content import ContentCheck
+from pdgp.dialogue.moves import Locution, Move, Term
+from pdgp.dialogue.state import Commitment, Dialogue, Outcome
+from pdgp.dialogue.terms import Names
+from pdgp.planning.formulas import Literal
+
+
+class _Held(NamedTuple):
+    line: int
+    plan: str
+    commitment: Commitment
+
+
+class Contradictions:
+    """Proposing commits an agent to the circumstances. Accepting concedes its own challenges."""
+
+    def __init__(self, content: ContentCheck | None) -> None:
+        self._content = content
+        self._names = content.names if content else Names()
+        self._held: dict[tuple[str, str, Literal], list[_Held]] = {}
+        self._conceded: set[tuple[str, str, str]] = set()
+
+    def after(self, line: int, move: Move, state: Dialogue) -> str | None:
+        """What a legal move makes its speaker contradict, in words."""
+        plan = state.proposal.plan if state.proposal else move.plan
+        if move.locution in (Locution.ACCEPT, Locution.ACCEPT_ACTION):
+            closed = state.closed.get(plan)
+            self._conceded.add(
+                (move.dialogue, move.speaker, closed.original or plan if closed else plan)
+            )
+        if not (move.evidence or move.locution is Locution.PROPOSE):
+            return None
+        clash = None
+        for literal, commitment in self._undertaken(move):
+            rivals = self._held.get(
+                (move.dialogue, move.speaker, Literal(literal.atom, not literal.positive)), []
+            )
+            while rivals and not self._still_held(rivals[-1], move.speaker, state):
+                rivals.pop()
+            if rivals and not clash:
+                clash = (
+                    f"{move.speaker}'s commitment to {literal} "
+                    f"contradicts the one made at line {rivals[-1].line}"
+                )
+            self._held.setdefault((move.dialogue, move.speaker, literal), []).append(
+                _Held(line, plan, commitment)
+            )
+        return clash
+
+    def _undertaken(self, move: Move) -> Iterator[tuple[Literal, Commitment]]:
+        if move.evidence:
+            kind = "answer" if move.locution in (Locution.ASSERT, Locution.JUSTIFY) else "challenge"
+            if move.evidence.start is None:
+                yield self._names.literal(move.evidence), Commitment(kind, move.evidence)
+            return
+        stated = [
+            self._names.literal(term)
+            for term in move.section("circumstances")
+            if term.start is None
+        ]
+        if not move.content and self._content:
+            stated = self._content.circumstances(move.plan)
+        yield from ((literal, Commitment("proposal", Term(move.plan))) for literal in stated)
+
+    def _still_held(self, held: _Held, agent: str, state: Dialogue) -> bool:
+        if held.commitment.kind == "challenge" and (state.name, agent, held.plan) in self._conceded:
+            return False
+        is_open = state.proposal and state.proposal.plan == held.plan
+        record = state.proposal if is_open else state.closed.get(held.plan)
+        refined = not is_open and record and state.closed[held.plan].outcome is Outcome.REFINED
+        return bool(refined or (record and held.commitment in record.stores.get(agent, ())))

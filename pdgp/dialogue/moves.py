@@ -1,0 +1,256 @@
+"""Moves: who says what, in which dialogue."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from pdgp.critique.questions.catalogue import standard_id
+from pdgp.errors import InputError, unknown
+from pdgp.planning.numbers import Time, show
+
+NAME = re.compile(r"[\w?+*/<>=-]+(\.[0-9]+)?")
+
+
+class Stage(StrEnum):
+    OPENING = "Opening"
+    PROPOSING = "Proposing"
+    EVALUATING = "Evaluating"
+    CHANGING = "Changing"
+    REFINING = "Refining"
+    SELECTING = "Selecting"
+    CLOSING = "Closing"
+
+
+class Locution(StrEnum):
+    """The thesis's L1 to L19, then pdgp's three additions."""
+
+    OPEN = "open_dialogue"
+    ENTER = "enter_dialogue"
+    PROPOSE = "propose"
+    QUESTION = "question"
+    CHALLENGE = "challenge"
+    ASSERT = "assert"
+    JUSTIFY = "justify"
+    ACCEPT = "accept"
+    REJECT = "reject"
+    RETRACT = "retract"
+    PROPOSE_CHANGE = "propose_change"
+    ACCEPT_CHANGE = "accept_change"
+    REJECT_CHANGE = "reject_change"
+    PROPOSE_ACTION = "propose_action"
+    ACCEPT_ACTION = "accept_action"
+    REJECT_ACTION = "reject_action"
+    RETRACT_ACTION = "retract_action"
+    AGREE = "agree"
+    LEAVE = "leave_dialogue"
+    CONCEDE = "concede"
+    PREFER = "prefer"
+    PREFER_EQUAL = "prefer_equal"
+
+    @property
+    def word(self) -> str:
+        """As it is written: the locutions on actions share the words of those on plans."""
+        return self.removesuffix("_action")
+
+
+class Term(Struct, frozen=True, cache_hash=True):
+    """A name with any arguments. A step also has a start, and perhaps a duration."""
+
+    name: str
+    arguments: tuple[Term, ...] = ()
+    start: Time | None = None
+    duration: Time | None = None
+
+    def __str__(self) -> str:
+        arguments = f"({', '.join(map(str, self.arguments))})" if self.arguments else ""
+        start = "" if self.start is None else f" at {show(self.start)}"
+        length = "" if self.duration is None else f" for {show(self.duration)}"
+        return f"{written(self.name)}{arguments}{start}{length}"
+
+
+class Move(Struct, frozen=True, gc=False):
+    """`SIGNATURES` says which of the fields each locution has."""
+
+    locution: Locution
+    speaker: str
+    dialogue: str
+    plan: str = ""
+    question: str = ""
+    element: Term | None = None
+    evidence_type: str = ""
+    evidence: Term | None = None
+    action: Term | None = None
+    stage: Stage | None = None
+    other: str = ""
+    content: tuple[Term, ...] = ()
+    """The sections of a full proposal, each named as in `SECTIONS`."""
+
+    def fields(self) -> dict[str, Any]:
+        """What it says after its speaker and dialogue, in the order written."""
+        names = SIGNATURES[self.locution].replace("?", "").split()
+        return {name: getattr(self, name) for name in names if getattr(self, name)}
+
+    def section(self, name: str) -> tuple[Term, ...]:
+        return next((each.arguments for each in self.content if each.name == name), ())
+
+    def __str__(self) -> str:
+        said = (
+            written(v) if isinstance(v, str) else v
+            for v in (self.speaker, self.dialogue, *self.fields().values())
+        )
+        return f"{self.locution.word}({', '.join(map(str, (*said, *self.content)))})"
+
+
+L = Locution
+SIGNATURES = {
+    # What follows the speaker and the dialogue. `?` marks what may be left out.
+    L.OPEN: "",
+    L.ENTER: "",
+    L.PROPOSE: "plan",
+    L.QUESTION: "plan question element",
+    L.CHALLENGE: "plan question element evidence_type? evidence",
+    L.ASSERT: "plan question evidence_type? evidence",
+    L.JUSTIFY: "plan question element evidence_type? evidence",
+    L.ACCEPT: "plan",
+    L.REJECT: "plan evidence?",
+    L.RETRACT: "plan",
+    L.PROPOSE_CHANGE: "plan stage",
+    L.ACCEPT_CHANGE: "plan stage",
+    L.REJECT_CHANGE: "plan stage",
+    L.PROPOSE_ACTION: "plan action",
+    L.ACCEPT_ACTION: "plan action",
+    L.REJECT_ACTION: "plan action evidence?",
+    L.RETRACT_ACTION: "plan action",
+    L.AGREE: "plan",
+    L.LEAVE: "",
+    L.CONCEDE: "plan question element?",
+    L.PREFER: "plan other",
+    L.PREFER_EQUAL: "plan other",
+}
+SECTIONS = (
+    "context",
+    "circumstances",
+    "plan",
+    "new_circumstances",
+    "goal",
+    "values",
+    "definitions",
+    "objects",
+)
+
+_TERMS = ("element", "evidence", "action")
+_BY_KEY = {locution.replace("_", ""): locution for locution in Locution}
+_ON_ACTIONS = {L(each.word): each for each in Locution if each != each.word}
+_STAGE_WORDS = re.compile(
+    r"(?:d_)?(open|propos|evaluat|chang|refin|select|clos)(?:ing|e|al|ion|ement)?"
+)
+_FORMS = {
+    (locution, len(names)): names
+    for locution, signature in SIGNATURES.items()
+    for names in (
+        signature.replace("?", "").split(),
+        [n for n in signature.split() if n[-1] != "?"],
+    )
+}
+
+
+def written(name: str) -> str:
+    """A name, in quotes if it needs them."""
+    if NAME.fullmatch(name) and name.lower() not in ("at", "for"):
+        return name
+    return '"' + name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+@lru_cache(maxsize=256)
+def locution_named(word: str) -> Locution:
+    """In any case, and with `-`, `_` or nothing between its words."""
+    if (found := _BY_KEY.get(re.sub("[-_]", "", word.lower()))) is None:
+        raise unknown("locution", word, dict.fromkeys(each.word for each in Locution))
+    return found
+
+
+def section_named(word: str) -> str | None:
+    name = word.lower().replace("-", "_").removeprefix("current_")
+    return name if name in SECTIONS else None
+
+
+def usage(locution: Locution) -> str:
+    names = (f"[{name[:-1]}]" if name[-1] == "?" else name for name in SIGNATURES[locution].split())
+    return f"{locution.word}({', '.join(['agent', 'dialogue', *names])})"
+
+
+def positional_move(word: str, terms: Sequence[Term]) -> Move:
+    """The move `word(terms...)`."""
+    locution, content = locution_named(word), terms[:0]
+    if locution in _ON_ACTIONS and len(terms) > 3:
+        if locution is L.PROPOSE and terms[3].start is None and section_named(terms[3].name):
+            terms, content = terms[:3], terms[3:]
+        elif locution is not L.REJECT or terms[3].start is not None or len(terms) > 4:
+            locution = _ON_ACTIONS[locution]
+    if (names := _FORMS.get((locution, len(terms) - 2))) is None:
+        raise InputError(
+            f"{locution.word} cannot take {len(terms)} arguments", f"expected {usage(locution)}"
+        )
+    return _move(locution, dict(zip(("speaker", "dialogue", *names), terms, strict=True)), content)
+
+
+def labelled_move(word: str, fields: dict[str, Term], content: Sequence[Term]) -> Move:
+    """The move with these fields, given by name."""
+    locution = locution_named(word)
+    locution = _ON_ACTIONS.get(locution, locution) if "action" in fields else locution
+    for name in ("speaker", "dialogue", *SIGNATURES[locution].split()):
+        if name not in fields and name[-1] != "?":
+            raise InputError(f"this {locution.word} has no {name}", f"expected {usage(locution)}")
+    allowed = ("speaker", "dialogue", *SIGNATURES[locution].replace("?", "").split())
+    if extra := [name for name in fields if name not in allowed] + ["sections"] * bool(
+        content and locution is not L.PROPOSE
+    ):
+        raise InputError(f"{locution.word} takes no {extra[0]}", f"expected {usage(locution)}")
+    return _move(locution, fields, content)
+
+
+def _move(locution: Locution, fields: dict[str, Any], content: Sequence[Term]) -> Move:
+    for name, term in fields.items():
+        if name not in _TERMS:
+            if term.arguments or term.start is not None or term.duration is not None:
+                raise InputError(
+                    f"the {name} must be a plain name, not {term}", f"expected {usage(locution)}"
+                )
+            fields[name] = term.name
+    if "question" in fields:
+        fields["question"] = _standard_id(fields["question"])
+    elif "stage" in fields:
+        fields["stage"] = _stage_named(fields["stage"])
+    return Move(locution, **fields, content=_sections(content) if content else ())
+
+
+_standard_id = lru_cache(maxsize=256)(standard_id)
+
+
+def _stage_named(word: str) -> Stage:
+    if not (found := _STAGE_WORDS.fullmatch(word.lower())):
+        raise unknown("stage", word, map(str, Stage))
+    return next(stage for stage in Stage if stage.lower().startswith(found[1]))
+
+
+def _sections(content: Sequence[Term]) -> tuple[Term, ...]:
+    sections: dict[str, Term] = {}
+    for term in content:
+        if (name := section_named(term.name)) is None:
+            raise unknown("section of a proposal", term.name, SECTIONS)
+        if name in sections or term.start is not None or term.duration is not None:
+            raise InputError(f"the section {name} is given twice, or given a time")
+        sections[name] = Term(name, term.arguments)
+    for claim in sections["values"].arguments if "values" in sections else ():
+        if claim.name.lower() not in ("promotes", "demotes") or len(claim.arguments) != 1:
+            raise InputError(
+                f"cannot read {claim} among the values",
+                "expected promotes(VALUE) or demotes(VALUE)",
+            )
+    return tuple(sections.values())

@@ -1,0 +1,190 @@
+"""From the text of one statement to its moves, in any of the three notations."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+import msgspec
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from pdgp.dialogue import fipa
+from pdgp.dialogue.moves import Move, Term, labelled_move, positional_move
+from pdgp.errors import InputError
+from pdgp.files import Source, canonical
+from pdgp.parsing import check_nesting, new_parser, syntax_error
+from pdgp.planning.numbers import Time, time_of
+
+_WORDING = {"NAME": "a name", "QUOTED": "a name", "LABEL": "a label"}
+_TIME = re.compile(r"(?:[tT]_?)?([0-9]+(?:\.[0-9]+)?)")
+_NAMES = ("speaker", "dialogue", "plan", "question", "evidence_type", "stage", "other")
+_SHALLOW = 20
+
+
+class _JsonMove(msgspec.Struct, forbid_unknown_fields=True):
+    locution: str
+    speaker: str
+    dialogue: str
+    plan: str = ""
+    question: str = ""
+    element: str = ""
+    evidence_type: str = ""
+    evidence: str = ""
+    action: str = ""
+    stage: str = ""
+    other: str = ""
+    content: dict[str, list[str]] = {}
+
+
+def _name(token: Token) -> str:
+    text: str = token.value
+    return (
+        re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), text[1:-1])
+        if text[0] == '"'
+        else text
+    )
+
+
+_plain = lru_cache(maxsize=4096)(Term)
+
+
+def _timed(word: str, children: list[Token]) -> dict[str, Time]:
+    if not (found := _TIME.fullmatch(children[0])):
+        raise InputError(
+            f"{children[0].value!r} is not a time", "expected a number such as 7, or t_7"
+        )
+    return {word: time_of(found[1])}
+
+
+class _Builder(Transformer[Token, Any]):
+    """Builds terms and moves as the parser goes, with no tree in between."""
+
+    def start(self, children: list[Token]) -> dict[str, Time]:
+        return _timed("start", children)
+
+    def length(self, children: list[Token]) -> dict[str, Time]:
+        return _timed("duration", children)
+
+    def term(self, children: list[Any]) -> Term:
+        if len(children) == 1:
+            return _plain(_name(children[0]))
+        timing: dict[str, Time] = {}
+        while isinstance(children[-1], dict):
+            timing |= children.pop()
+        return Term(_name(children[0]), tuple(children[1:]), **timing)
+
+    def functional(self, children: list[Any]) -> Move:
+        return positional_move(children[0].value, children[1:])
+
+    def group(self, children: list[Any]) -> fipa.Phrase:
+        return fipa.Phrase(
+            "", [child.value if isinstance(child, Token) else child for child in children]
+        )
+
+    def phrase(self, children: list[Any]) -> fipa.Phrase:
+        timing = {
+            key: time
+            for child in children
+            if isinstance(child, dict)
+            for key, time in child.items()
+        }
+        items = [
+            item for child in children if isinstance(child, fipa.Phrase) for item in child.items
+        ]
+        return fipa.Phrase(_name(children[0]), items, **timing)
+
+    def fipa(self, children: list[Any]) -> Move:
+        return fipa.move_of(self.group(children).items)
+
+    def moves(self, children: list[Move]) -> list[Move]:
+        return children
+
+
+@cache
+def _parser() -> Lark:
+    return new_parser("locutions", ["moves", "term"], _Builder())
+
+
+def _parsed(text: str, start: str) -> Any:
+    if text.count("(") > _SHALLOW:
+        check_nesting(Source("", text), ignored=r'"(?:[^"\\\n]|\\.)*"')
+    try:
+        return _parser().parse(text, start)
+    except UnexpectedInput as error:
+        raise syntax_error(error, _parser(), Source("", text), _WORDING) from None
+
+
+def parse_term(text: str) -> Term:
+    term: Term = _parsed(canonical(text), "term")
+    return term
+
+
+def parse_statement(text: str) -> list[Move]:
+    """The moves in a text without comments. An error's position is within that text."""
+    moves: list[Move] = [_from_json(text)] if text.lstrip()[:1] == "{" else _parsed(text, "moves")
+    return moves
+
+
+def parse_move(text: str) -> Move:
+    """
+    >>> print(parse_move("Question(NGO, D1, PL_A, cqa3, move(NGO,2,6) at t_7)"))
+    question(NGO, D1, PL_A, CQA-03, move(NGO, 2, 6) at 7)
+    """
+    move, *more = parse_statement(canonical(text))
+    if more:
+        raise InputError(f"there are {len(more) + 1} moves here", "give one")
+    return move
+
+
+def _from_json(text: str) -> Move:
+    try:
+        given = msgspec.structs.asdict(msgspec.json.decode(text, type=_JsonMove))
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(
+            f"this is not a move in JSON: {error}",
+            f"the keys are: {', '.join(_JsonMove.__struct_fields__)}",
+        ) from None
+    word, sections = given.pop("locution"), given.pop("content")
+    try:
+        fields = {
+            k: Term(canonical(v)) if k in _NAMES else parse_term(v) for k, v in given.items() if v
+        }
+        content = [Term(name, tuple(map(parse_term, terms))) for name, terms in sections.items()]
+    except InputError as error:
+        raise InputError(f"in one of its terms, {error.cause}", error.hint) from None
+    return labelled_move(word, fields, content)
+
+
+def move_json(move: Move) -> dict[str, object]:
+    """Terms are text, in the functional notation."""
+    fields = {name: str(value) for name, value in move.fields().items()}
+    content = (
+        {"content": {each.name: list(map(str, each.arguments)) for each in move.content}}
+        if move.content
+        else {}
+    )
+    return {
+        "locution": move.locution.word,
+        "speaker": move.speaker,
+        "dialogue": move.dialogue,
+        **fields,
+        **content,
+    }
+
+
+def format_move(move: Move, notation: str = "functional") -> str:
+    """One move as `functional`, `fipa` or `json` text."""
+    if notation == "json":
+        return json.dumps(move_json(move), ensure_ascii=False)
+    if notation == "fipa":
+        return fipa.fipa_text(move)
+    head = str(msgspec.structs.replace(move, content=()))
+    return head[:-1] + "".join(f",\n  {_laid_out(section)}" for section in move.content) + ")"
+
+
+def _laid_out(section: Term) -> str:
+    if len(text := str(section)) <= 96:
+        return text
+    return f"{section.name}(" + ",".join(f"\n    {term}" for term in section.arguments) + ")"
