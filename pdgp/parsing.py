@@ -13,7 +13,7 @@ from pdgp.files import Source, shipped
 
 Node = Tree[Token]
 
-_WORD = re.compile(r"[()]|[^\s()]{1,40}")
+_WORD = re.compile(r"[(),]|[^\s(),]{1,40}")
 _MOST_EXPECTED = 14
 
 

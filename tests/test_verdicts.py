@@ -240,7 +240,7 @@ def test_the_three_frameworks_give_the_same_verdicts(
             "disputed" if len(holds) == 2 else "accepted" if True in holds else "rejected"
         )
 
-    # The same verdict from first principles: in the proposer's best and worst case, which doubts are left?
+    # From first principles: in the proposer's best and worst case, which doubts are left?
     def accepted(hopeful):
         def wins(doubt):
             rivals = ["bob"] * (doubt in bob & proof) + ["cat"] * (doubt in cat)

@@ -70,8 +70,8 @@ class Framework:
             name = Counter(self._arguments).most_common(1)[0][0]
             raise InputError(f"two arguments are named {name!r}", "rename one", about=[name])
         if not isinstance(attacks, Graph):
-            pairs = [(self.position(source), self.position(target)) for source, target in attacks]
-            attacks = Graph.of_pairs(len(self._arguments), pairs)
+            ends = [name for source, target in attacks for name in (source, target)]
+            attacks = Graph.of_pairs(len(self._arguments), self.positions(ends))
         self._graph = attacks
         self._notes = MappingProxyType({name: note for name, note in notes.items() if note})
 
@@ -107,8 +107,12 @@ class Framework:
             raise unknown("argument", str(name), self._arguments)
         return found
 
+    def positions(self, names: Iterable[str]) -> list[int]:
+        known = {} if isinstance(self._arguments, Numbered) else self._positions
+        return [known.get(name) or self.position(name) for name in names]
+
     def mask(self, names: Iterable[str]) -> Mask:
-        return self._graph.mask([self.position(name) for name in names])
+        return self._graph.mask(self.positions(names))
 
     def names(self, members: Mask) -> tuple[str, ...]:
         positions = members.nonzero()[0]
@@ -172,7 +176,7 @@ class ValueFramework(Framework):
             raise InputError(cause, "keep one of the two", about=[name, values[name]])
         number = {value: index for index, value in enumerate(self._value_names)}
         ranks = np.full(self._graph.size, len(number))
-        ranks[[self.position(name) for name in values]] = [number[v] for v in values.values()]
+        ranks[self.positions(values)] = [number[v] for v in values.values()]
         ranks[self.mask(self._facts)] = len(number) + 1
         ranks.flags.writeable = False
         self._value_numbers: Ints = ranks

@@ -6,8 +6,11 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from pdgp.critique.beliefs import match
 from pdgp.critique.scenario import Rule, Scenario
+from pdgp.planning.actions import Moment
 from pdgp.planning.checker import check_plan
 from pdgp.planning.formulas import TOTAL_TIME, Atom, Connective, Formula, Literal, Temporal
 from pdgp.planning.numbers import show
@@ -32,27 +35,48 @@ class Trial(NamedTuple):
         return {atom for atom in self.bound.atoms() if not is_total(atom)}
 
 
+class _Hashed(Struct, frozen=True, cache_hash=True):
+    parts: Hashable
+
+
 class Appraisal:
     """What follows from running `plan` in `task`, worked out on demand."""
 
     def __init__(self, scenario: Scenario, task: Task, plan: Plan) -> None:
         self._scenario = scenario
         self.run: Run = check_plan(task, plan)
-        self._memo: dict[Hashable, Any] = {}
+        self._trials: dict[tuple[str, str], list[Trial]] = {}
 
-    def remembered(self, key: Hashable, work: Callable[[], _T]) -> _T:
-        """The result of `work`, shared by all agents who hold these beliefs."""
-        if key not in self._memo:
-            self._memo[key] = work()
-        result: _T = self._memo[key]
-        return result
+    @cached_property
+    def footprint(self) -> Hashable:
+        """All that the plan consults. Beliefs that agree on it agree on any rescheduling too."""
+        run, values = self.run, self._scenario.values
+        actions = {id(action): action for action in run.actions if action}.values()
+        rules = [
+            t.bound
+            for v in values
+            for side in ("promoted", "demoted")
+            for t in self.trials(v, side)
+        ]
+        formulas = (
+            *run.task.goals,
+            *rules,
+            *(norm.bind({}, run.task) for norm in self._scenario.norms.values()),
+        )
+        atoms = {atom for formula in formulas for atom in formula.atoms()}
+        atoms.update(
+            atom for action in actions for moment in Moment for atom in action.inputs(moment)
+        )
+        atoms.update(atom for atom in run.history.writes if atom[0] in run.task.domain.functions)
+        initial = frozenset((atom, run.task.initial.get(atom)) for atom in atoms)
+        return _Hashed((run.plan, tuple(actions), formulas, initial, run.task.timed))
 
     def trials(self, value: str, side: str) -> list[Trial]:
         """Every test of a value's `promoted` or `demoted` rules."""
-        rules = self._scenario.values.get(value, ())
-        return self.remembered(
-            (value, side), lambda: [t for r in rules for t in self._try(r, side)]
-        )
+        if (value, side) not in self._trials:
+            rules = self._scenario.values.get(value, ())
+            self._trials[value, side] = [trial for rule in rules for trial in self._try(rule, side)]
+        return self._trials[value, side]
 
     def _try(self, rule: Rule, side: str) -> Iterator[Trial]:
         if (formula := getattr(rule, side)) is None:
@@ -130,9 +154,17 @@ class Appraiser:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self._done: dict[tuple[Task, int], Appraisal] = {}
+        self._memo: dict[Hashable, Any] = {}
 
     def __call__(self, task: Task, plan: Plan) -> Appraisal:
         key = task, id(plan)  # The appraisal keeps the plan alive, so its id stays its own.
         if key not in self._done:
             self._done[key] = Appraisal(self.scenario, task, plan)
         return self._done[key]
+
+    def shared(self, appraisal: Appraisal, key: Hashable, work: Callable[[], _T]) -> _T:
+        """The result of `work`, done once for all appraisals with the same footprint."""
+        if (key := (appraisal.footprint, key)) not in self._memo:
+            self._memo[key] = work()
+        result: _T = self._memo[key]
+        return result

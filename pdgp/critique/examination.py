@@ -32,7 +32,7 @@ class Examination:
         self.proposal = proposal
         self.critic = critic
         self.scenario: Scenario = appraise.scenario
-        self._appraise = appraise
+        self.appraise = appraise
 
     def ask(self, questions: Iterable[Question]) -> list[Finding]:
         return [
@@ -62,7 +62,7 @@ class Examination:
         }
         if lacking:
             task = replace(task, domain=replace(domain, actions={**domain.actions, **lacking}))
-        return self._appraise(task, self.proposal.plan)
+        return self.appraise(task, self.proposal.plan)
 
     @property
     def run(self) -> Run:
@@ -111,7 +111,7 @@ class Examination:
 
     @cached_property
     def faults(self) -> list[tuple[Fault, tuple[int, ...]]]:
-        """The root faults at steps that the critic can define, each with all steps that share it."""
+        """The root faults at steps that the critic can define, with all steps that share each."""
         groups: dict[int, list[Fault]] = {}
         for index, fault in enumerate(self.run.faults):
             if (fault.follows is None or fault.repeats) and fault.step not in self.undefined:
@@ -188,6 +188,6 @@ class Examination:
         own = self.scenario.agents[self.critic.name].beliefs
         for other in self.scenario.plans.values():
             if other.by == self.critic.name and other.name != self.proposal.name:
-                appraisal = self._appraise(own, other.plan) if own and other.plan else None
+                appraisal = self.appraise(own, other.plan) if own and other.plan else None
                 if appraisal is None or appraisal.run.valid:
                     yield other, appraisal

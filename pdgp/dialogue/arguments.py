@@ -88,7 +88,7 @@ def hear(
     at: int | None = None,
     dialogue: str | None = None,
 ) -> Hearing:
-    """The arguments made in a legal transcript, up to line `at`, in the first dialogue or the one named.
+    """The arguments made up to line `at` in a legal transcript's first dialogue, or that named.
 
     A bare plan name stands for the scenario's full proposal. With no scenario, the agents and
     values are those that the transcript mentions, and nobody's order is known.

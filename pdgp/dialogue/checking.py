@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -62,14 +63,14 @@ class Check:
 def check_transcript(
     transcript: Transcript, scenario: Scenario | None = None, *, at: int | None = None
 ) -> Check:
-    """Referee every move, or those up to line `at`. With a scenario, check what they say as well."""
+    """Referee every move, or those up to line `at`. With a scenario, check their content too."""
     if not any(isinstance(item, Move | Unreadable) for _, item in transcript.entries):
         raise InputError(
             "there are no moves here",
             "expected open_dialogue(AGENT, DIALOGUE)",
             Place(transcript.name, 1),
         )
-    checker = _Checker(scenario)
+    checker = _Checker(transcript, scenario)
     for line, item in transcript.entries:
         if at is not None and line > at:
             break
@@ -82,7 +83,8 @@ def check_transcript(
 
 
 class _Checker:
-    def __init__(self, scenario: Scenario | None) -> None:
+    def __init__(self, transcript: Transcript, scenario: Scenario | None) -> None:
+        self._transcript = transcript
         self.states: dict[str, list[Dialogue]] = {}
         self.violations: list[Violation] = []
         self.contradictions: list[Violation] = []
@@ -94,7 +96,7 @@ class _Checker:
         states = self.states.get(move.dialogue) or [Dialogue(move.dialogue)]
         steps = [(state, following) for state in states if (following := PDGP.after(state, move))]
         if not steps:
-            refusal = PDGP.play(states[0], move)
+            refusal = PDGP.play(next((each for each in states if each.stage), states[0]), move)
             assert isinstance(refusal, Refusal)
             words = listed(
                 dict.fromkeys(Locution(each).word for each in refusal.allowed), "or", most=22
@@ -138,12 +140,25 @@ class _Checker:
         if move.dialogue not in self.states and self._latest:  # Its name may be the slip.
             self._suppose(replace(move, dialogue=self._latest))
         states = self.states.get(move.dialogue) or [Dialogue(move.dialogue)]
-        self.states[move.dialogue] = list(islice(_distinct(states, move), _MOST_READINGS))
+        absent = frozenset(self._gatecrashers.get(move.dialogue, ()))
+        supposed = (reading for state in states for reading in readings(state, move, absent))
+        self.states[move.dialogue] = list(islice(_distinct(supposed), _MOST_READINGS))
+
+    @cached_property
+    def _gatecrashers(self) -> dict[str, set[str]]:
+        moves = [item for _, item in self._transcript.entries if isinstance(item, Move)]
+        entered = {
+            (m.dialogue, m.speaker) for m in moves if m.locution in (Locution.OPEN, Locution.ENTER)
+        }
+        found: dict[str, set[str]] = {}
+        for dialogue, speaker in {(move.dialogue, move.speaker) for move in moves} - entered:
+            found.setdefault(dialogue, set()).add(speaker)
+        return found
 
 
-def _distinct(states: Sequence[Dialogue], move: Move) -> Iterator[Dialogue]:
+def _distinct(states: Iterable[Dialogue]) -> Iterator[Dialogue]:
     seen: list[tuple[object, ...]] = []
-    for state in (reading for each in states for reading in readings(each, move)):
+    for state in states:
         # Comparing whole states would cost as much as the dialogue is long.
         proposal = state.proposal
         details = proposal and (

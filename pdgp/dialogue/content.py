@@ -55,7 +55,7 @@ _FITS_QUESTION = {
 
 
 class Plans:
-    """The steps behind each plan that a dialogue names: the scenario's, its own, or a refinement."""
+    """The steps behind each plan of a dialogue: the scenario's, its own, or a refinement."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario

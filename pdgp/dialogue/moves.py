@@ -146,7 +146,7 @@ SECTIONS = (
 
 _TERMS = ("element", "evidence", "action")
 _BY_KEY = {locution.replace("_", ""): locution for locution in Locution}
-_ON_ACTIONS = {L(each.word): each for each in Locution if each != each.word}
+ON_ACTIONS = {L(each.word): each for each in Locution if each != each.word}
 _STAGE_WORDS = re.compile(
     r"(?:d_)?(open|propos|evaluat|chang|refin|select|clos)(?:ing|e|al|ion|ement)?"
 )
@@ -188,11 +188,11 @@ def usage(locution: Locution) -> str:
 def positional_move(word: str, terms: Sequence[Term]) -> Move:
     """The move `word(terms...)`."""
     locution, content = locution_named(word), terms[:0]
-    if locution in _ON_ACTIONS and len(terms) > 3:
+    if locution in ON_ACTIONS and len(terms) > 3:
         if locution is L.PROPOSE and terms[3].start is None and section_named(terms[3].name):
             terms, content = terms[:3], terms[3:]
         elif locution is not L.REJECT or terms[3].start is not None or len(terms) > 4:
-            locution = _ON_ACTIONS[locution]
+            locution = ON_ACTIONS[locution]
     if (names := _FORMS.get((locution, len(terms) - 2))) is None:
         raise InputError(
             f"{locution.word} cannot take {len(terms)} arguments", f"expected {usage(locution)}"
@@ -203,7 +203,7 @@ def positional_move(word: str, terms: Sequence[Term]) -> Move:
 def labelled_move(word: str, fields: dict[str, Term], content: Sequence[Term]) -> Move:
     """The move with these fields, given by name."""
     locution = locution_named(word)
-    locution = _ON_ACTIONS.get(locution, locution) if "action" in fields else locution
+    locution = ON_ACTIONS.get(locution, locution) if "action" in fields else locution
     for name in ("speaker", "dialogue", *SIGNATURES[locution].split()):
         if name not in fields and name[-1] != "?":
             raise InputError(f"this {locution.word} has no {name}", f"expected {usage(locution)}")

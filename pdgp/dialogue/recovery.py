@@ -9,31 +9,38 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
+from typing import Any
 
 from msgspec.structs import replace
 
 from pdgp.critique.questions.catalogue import standard_id
 from pdgp.dialogue import effects
 from pdgp.dialogue.conditions import UNREAD
-from pdgp.dialogue.moves import SIGNATURES, Locution, Move, Stage
+from pdgp.dialogue.moves import ON_ACTIONS, SIGNATURES, Locution, Move, Stage
 from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.state import Dialogue, Request, slot
-from pdgp.dialogue.syntax import parse_move
+from pdgp.dialogue.syntax import parse_move, parse_term
 from pdgp.errors import InputError
 
 L = Locution
 _ANSWERS = (L.ASSERT, L.JUSTIFY, L.CONCEDE)
 _PROPONENTS = (*_ANSWERS, L.RETRACT)
 _LABEL = re.compile(r"[\w-]+\s*:(?!sender|content)|:?\b(?:sender|content|locution)\b")
+_STEP = re.compile(r"[\w-]++\s*\([^()]*\)\s*at\s+[\w.]+")
 _LONGEST_GUESSED = 2_000
 
 
-def readings(state: Dialogue, move: Move) -> Iterator[Dialogue]:
-    """The move was never meant; or it had one slip in it; or it was meant, whatever came before."""
+def readings(state: Dialogue, move: Move, gatecrashers: frozenset[str]) -> Iterator[Dialogue]:
+    """The move was never meant; or it had one slip in it; or it was meant, whatever came before.
+
+    `gatecrashers` speak in this dialogue without entering it; their entry may be what is missing.
+    """
     yield state
     for variant in _variants(state, move):
         if following := PDGP.after(state, variant):
             yield following
+    if len(state.present) < 2 and not state.left and gatecrashers:
+        yield _forced(replace(state, present=state.present | gatecrashers), move)
     yield _forced(state, move)
 
 
@@ -87,12 +94,10 @@ def _ready_for(state: Dialogue, move: Move) -> Dialogue:
     elif move.action or stage is Stage.PROPOSING:
         stage = Stage.REFINING if move.action else Stage.EVALUATING
     state = replace(state, stage=stage, proposal=replace(state.open, request=request, attack=None))
-    if (
-        move.action
-        and move.locution is not L.PROPOSE_ACTION
-        and slot(move.action) not in state.open.undecided
-    ):
-        state = effects.propose_action(state, replace(move, speaker=other))
+    step = move.action or (move.element if stage is Stage.REFINING else None)
+    unheard = step and step is not UNREAD and slot(step) not in state.open.undecided
+    if unheard and move.locution is not L.PROPOSE_ACTION:
+        state = effects.propose_action(state, replace(move, speaker=other, action=step))
     return state
 
 
@@ -109,14 +114,19 @@ def guesses(text: str) -> Iterator[Move]:
             yield parse_move(mended + ")" * surplus if surplus >= 0 else mended[:surplus])
             continue
         speaker, dialogue, plan, fourth, *_ = *words[1:], "?", "?"
-        fields = {
+        fields: dict[str, Any] = {
             "plan": plan,
             "question": standard_id(fourth),
             "element": UNREAD,
             "stage": Stage.REFINING,
             "other": fourth,
         }
-        wanted = SIGNATURES[known[word]].split()
+        locution = known[word]
+        if step := _STEP.search(text):
+            with suppress(InputError):
+                fields["action"] = fields["element"] = parse_term(step[0])
+                locution = ON_ACTIONS.get(locution, locution)
+        wanted = SIGNATURES[locution].split()
         yield replace(
-            Move(known[word], speaker, dialogue), **{k: v for k, v in fields.items() if k in wanted}
+            Move(locution, speaker, dialogue), **{k: v for k, v in fields.items() if k in wanted}
         )

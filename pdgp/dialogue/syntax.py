@@ -17,7 +17,7 @@ from pdgp.files import Source, canonical
 from pdgp.parsing import check_nesting, new_parser, syntax_error
 from pdgp.planning.numbers import Time, time_of
 
-_WORDING = {"NAME": "a name", "QUOTED": "a name", "LABEL": "a label"}
+_WORDING = {"NAME": "a name", "QUOTED": "a name", "LABEL": "a label", "_COMMA": "','"}
 _TIME = re.compile(r"(?:[tT]_?)?([0-9]+(?:\.[0-9]+)?)")
 _NAMES = ("speaker", "dialogue", "plan", "question", "evidence_type", "stage", "other")
 _SHALLOW = 20

@@ -32,7 +32,7 @@ class Instance(NamedTuple):
 
 
 def instances(suite: Path, seed: int, scratch: Path) -> Iterator[Instance]:
-    """Every instance is written to `scratch` in one plain form, so that all solvers read the same."""
+    """Each one is written to `scratch` in one plain form, so that all solvers read the same."""
     scratch.mkdir(parents=True, exist_ok=True)
     found = _generated(suite, seed) if suite.suffix == ".toml" else _collected(suite)
     for name, family, framework, query in found:

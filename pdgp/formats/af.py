@@ -13,7 +13,10 @@ from pdgp.files import Source
 
 _SKIP = r"(?:\s+|#.*)*+"
 _HEADER = re.compile(_SKIP + r"(p[ \t]+af[ \t]+([0-9]{1,18})[ \t]*(?:#.*)?$)?", re.I | re.M)
-_LINES = re.compile(r"(?:[^\S\n]*(?:[0-9]{1,18}[^\S\n]+[0-9]{1,18}[^\S\n]*)?(?:#.*)?(?:\n|\Z))*+")
+_LINES = re.compile(
+    r"(?:[ \t\xa0]*(?:[0-9]{1,18}[ \t\xa0]+[0-9]{1,18}[ \t\xa0]*)?(?:#.*)?(?:\n|\Z))*+"
+)
+_BLOCK = re.compile(r"(?s:.{1,100000}).*")  # Whole lines, few enough to stay in the cache.
 
 
 def parse(source: Source) -> Framework:
@@ -26,14 +29,13 @@ def parse(source: Source) -> Framework:
         names = Numbered(int(header[2]))
     except InputError as error:
         raise error.at(source.place(header.start(2))) from None
-    body = source.text[header.end() :]
-    if "#" in body:
-        body = re.sub("#.*", "", body)
-    if (ends := _pairs(body)) is None:
+    blocks = [_numbers(block[0]) for block in _BLOCK.finditer(source.text, header.end())]
+    if len(sound := [block for block in blocks if block is not None]) < len(blocks):
         good = _LINES.match(source.text, header.end())
         assert good
         hint = "write two numbers, attacker then target, as in '1 2'"
         raise InputError("this line is not an attack", hint, source.place(good.end()))
+    ends = np.concatenate([np.empty(0, np.int64), *sound])
     if ends.size and not 1 <= ends.min() <= ends.max() <= len(names):
         number = ends[(ends < 1) | (ends > len(names))][0]
         stray = re.compile(rf"^[^#\n]*?\b(0*{number})\b", re.M).search(source.text, header.end())
@@ -43,9 +45,10 @@ def parse(source: Source) -> Framework:
     return Framework(names, Graph.of_pairs(len(names), ends - 1))
 
 
-def _pairs(body: str) -> Ints | None:
-    """The numbers in `body`, if it holds nothing else and has two on every line it uses."""
-    data = body.replace("\xa0", " ").encode() + b"\n"
+def _numbers(block: str) -> Ints | None:
+    """The numbers in some lines, if they hold nothing else and each that is used has two."""
+    code = re.sub("#.*", "", block) if "#" in block else block
+    data = f"\n{code}\n".replace("\xa0", " ").encode()
     if data.translate(None, b"0123456789 \t\n"):
         return None
     chars = np.frombuffer(data, np.uint8)

@@ -74,7 +74,7 @@ class Run:
         return Narrator(self.plan, self.task.domain, self.history)
 
     def supports(self) -> Iterator[Support]:
-        """What each condition and goal that holds rests on. For an invariant: as its step begins."""
+        """What each condition and goal that holds rests on. For an invariant: at its start."""
         for index, action in enumerate(self.actions):
             if action:
                 began = self.starts[index].tick

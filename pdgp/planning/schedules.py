@@ -18,9 +18,7 @@ def allows(bound: Comparison, state: State) -> bool:
     actual, limit = bound.left.value(state), bound.right.value(state)
     if actual is None or limit is None:
         return False
-    if actual == limit:
-        return True
-    return limit - _SLACK <= actual <= limit + _SLACK or bound.holds(state)
+    return bound.holds(state) or limit - _SLACK <= actual <= limit + _SLACK
 
 
 def duration_range(action: Action, state: State) -> tuple[Quantity, Quantity | None]:

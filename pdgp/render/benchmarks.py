@@ -55,11 +55,10 @@ def benchmark_text(benchmark: Benchmark) -> str:
         totals = [benchmark.par2(row for row in rows if row.solver == name) for name in names]
         cells = [f"{total:.2f} ({total / totals[-1]:.2f})" for total in totals[:-1]]
         lines.append([group, str(len(rows) // len(names)), *cells, f"{totals[-1]:.2f}"])
-    notes = [
-        f"{name}: "
-        f"{', '.join(f'{count} {what}' for what, count in found.items()) or 'all solved, all witnesses valid'}"
-        for name, found in faults(benchmark).items()
-    ]
+    notes = []
+    for name, found in faults(benchmark).items():
+        counts = ", ".join(f"{count} {what}" for what, count in found.items())
+        notes.append(f"{name}: {counts or 'all solved, all witnesses valid'}")
     return "\n".join([aligned(lines, right=range(1, len(names) + 2)), "", *notes])
 
 

@@ -18,6 +18,7 @@ from pdgp.abstract import Audience, Framework, Graph, Ints, ValueFramework
 from pdgp.errors import InputError
 from pdgp.solving.effort import Effort
 from pdgp.solving.program import Program, truths
+from pdgp.solving.templates import template
 
 Order = tuple[str, ...]
 """Values, best first."""
@@ -57,18 +58,17 @@ def survey(
     audience = framework.chosen_audience(audience)
     names = list(framework.arguments if arguments is None else arguments)
     asked = slice(None) if arguments is None else [framework.position(name) for name in names]
-    program, values = _program(framework, audience, semantics, effort)
-    out, over = (
-        program.atoms("out", framework.graph.size)[asked],
-        program.atoms("over", len(values), len(values)),
-    )
+    values = list(dict.fromkeys(framework.values.values()))
+    program, out, over = _program(framework, audience, values, semantics, effort)
+    pairs = np.triu_indices(len(values), 1)
     unused = Audience(audience.steps, framework.value_names)
 
     orders: list[Order | None] = [None]
     found_in = np.zeros((2, len(names)), np.int64)
-    for model, held, settled in program.vary(out):
-        wins = truths(model, over.ravel()).reshape(over.shape).sum(axis=1)
-        orders.append(_completed([values[index] for index in np.argsort(-wins)], unused))
+    for model, held, settled in program.vary(out[asked]):
+        winners = np.where(truths(model, over[pairs]), *pairs)
+        ranking = np.argsort(-np.bincount(winners, minlength=len(values)))
+        orders.append(_completed([values[index] for index in ranking.tolist()], unused))
         found_in[held.astype(np.int64), settled] = len(orders) - 1
     return {
         name: Standing(
@@ -88,28 +88,32 @@ def _completed(ranking: list[str], audience: Audience) -> Order:
 
 
 def _program(
-    framework: ValueFramework, audience: Audience, semantics: str, effort: Effort
-) -> tuple[Program, list[str]]:
-    """The program, and the values that it ranks: those that some argument has."""
-    values = list(dict.fromkeys(framework.values.values()))
+    framework: ValueFramework, audience: Audience, values: list[str], semantics: str, effort: Effort
+) -> tuple[Program, Ints, Ints]:
+    """The program, with its literals for `out/1` and, as a square array, `over/2`."""
     graph, number = framework.for_audience(audience).graph, framework.value_numbers
     knots = _knots(graph, number, unvalued=len(framework.value_names))
-    facts = [f"arg(0..{graph.size - 1}).value(0..{len(values) - 1})."]
-    facts += [
-        f"prefers({i},{j})."
-        for i, v in enumerate(values)
-        for j, w in enumerate(values)
-        if audience.prefers(v, w)
+    ranked = [
+        (i, j) for i, v in enumerate(values) for j, w in enumerate(values) if audience.prefers(v, w)
     ]
-    columns = [graph.sources, graph.targets, number[graph.sources], number[graph.targets]]
-    facts.append(
-        "att(%d,%d,%d,%d)." * len(graph) % tuple(np.column_stack(columns).ravel().tolist())
-    )
-    facts += [f"knot({argument},{knots[argument]})." for argument in (knots >= 0).nonzero()[0]]
-    cyclic = "grounded" if semantics == "grounded" else "orders_preferred"
-    return Program(
-        effort, [cyclic if (knots >= 0).any() else "orders_acyclic"], "".join(facts)
-    ), values
+    facts = f"value(0..{len(values) - 1})." + "".join(f"prefers({i},{j})." for i, j in ranked)
+    attacks = graph.sources, graph.targets, number[graph.sources], number[graph.targets]
+    side = len(framework.value_names) + 2
+    if (knots >= 0).any():
+        facts += f"arg(0..{graph.size - 1})."
+        facts += "att(%d,%d,%d,%d)." * len(graph) % tuple(np.column_stack(attacks).ravel().tolist())
+        facts += "".join(f"knot({each},{knots[each]})." for each in (knots >= 0).nonzero()[0])
+        program = Program(
+            effort, ["grounded" if semantics == "grounded" else "orders_preferred"], facts
+        )
+        return program, program.atoms("out", graph.size), program.atoms("over", side, side)
+    program = Program(effort, ["orders"], facts)
+    out, over = program.fresh(graph.size), program.atoms("over", side, side)
+    rules = template(("orders_acyclic",), "att(a,b,v,w). #external out(a). #external over(w,v).")
+    a, b, v, w = attacks
+    with program.control.backend() as backend:
+        rules.stamp(backend, {"out(a)": out[a], "out(b)": out[b], "over(w,v)": over[w, v]})
+    return program, out, over
 
 
 def _knots(graph: Graph, values: Ints, unvalued: int) -> Ints:

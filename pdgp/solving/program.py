@@ -24,7 +24,7 @@ _OPTIONS = (
     *("--restarts=x,1000,2", "--save-progress=180"),
     *("--deletion=basic,75", "--del-init=10,1000,9000", "--del-grow=0", "--del-cfl=+,500,10"),
     *("--del-glue=2", "--otfs=2", "--reverse-arcs=1", "--contraction=250"),
-    "--strengthen=recursive,short",
+    *("--strengthen=recursive,short", "--distribute=conflict,global,12", "--integrate=all,1024"),
 )
 _SOLO_CONFLICTS = 5_000
 _POLL_SECONDS = 0.02
@@ -72,8 +72,6 @@ class Program:
         with self.control.backend() as backend:
             self._false = self._last_atom = backend.add_atom()
         self.require([-self._false])
-        self.shared = False
-        """Whether several threads found the last answer. If so, no heuristic vouches for it."""
 
     def fresh(self, count: int) -> Ints:
         self._last_atom += count
@@ -191,8 +189,10 @@ class Program:
     def _configure(self, models: int, mode: str, workers: int, conflicts: int | None) -> None:
         solve = self._settings.solve
         solve.models, solve.enum_mode = str(models), mode
-        solve.parallel_mode, solve.solve_limit = f"{workers},split", str(conflicts or "umax")
-        self.shared = workers > 1
+        solve.parallel_mode, solve.solve_limit = (
+            f"{workers},{'compete' if models else 'split'}",
+            str(conflicts or "umax"),
+        )
 
     def _wait(self, handle: SolveHandle) -> None:
         self._effort.check()

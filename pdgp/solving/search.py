@@ -51,14 +51,8 @@ class Search:
         return self._maximal_with(self._measure, wanted)
 
     def greatest(self, measure: Ints, assume: Ints, some: Ints | None = None) -> Mask | None:
-        """A maximal extent of `measure`, among the models that meet the conditions."""
-        best = self.program.solve(measure, assume, some)
-        while best is not None and self.program.shared:
-            better = self.program.solve(measure, np.append(assume, measure[best]), measure[~best])
-            if better is None:
-                break
-            best = better
-        return best
+        """A maximal extent of `measure` under these conditions, which the heuristic ensures."""
+        return self.program.solve(measure, assume, some)
 
     def _maximal_with(self, measure: Ints, wanted: Ints | None) -> Mask | None:
         """An extension in which one of `wanted` holds. What it rules out stays ruled out."""

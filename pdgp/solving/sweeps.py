@@ -30,7 +30,7 @@ def closure(graph: Graph, admissible: Mask | None = None) -> Labels:
 
 
 def greedy(graph: Graph, admissible: Mask | None = None) -> Labels:
-    """A larger complete extension: it also takes any argument that can answer its attackers itself."""
+    """A larger complete extension: it also takes any argument that defends itself."""
     one_way = ~graph.returned() | (graph.sources == graph.targets)
     return _sweep(graph, graph.with_edges(one_way), admissible)
 

@@ -106,7 +106,7 @@ def preferred(
 
 
 def _by_components(graph: Graph, components: Ints, effort: Effort) -> Mask:
-    """Settle the upstream half of the components, then the rest (Baroni, Giacomin and Guida 2005)."""
+    """Settle the upstream half of the components, then the rest (Baroni et al. 2005)."""
     if graph.size <= _BATCH or components.min() == components.max():
         return preferred(graph, effort, split=False)
     upstream = components < max(components.min() + 1, np.median(components))
@@ -118,7 +118,7 @@ def _by_components(graph: Graph, components: Ints, effort: Effort) -> Mask:
 
 
 def preferred_without(graph: Graph, argument: int, effort: Effort) -> Mask | None:
-    """A preferred extension that leaves out `argument`. Only its ancestors decide if there is one."""
+    """A preferred extension without `argument`. Only its ancestors decide if there is one."""
     ancestors = graph.mask(graph.reverse.reachable(argument))
     part, position = graph.induced(ancestors), int(ancestors[:argument].sum())
     found: Mask | None = preferred(part, effort)

@@ -28,7 +28,7 @@ def action_undefined(look: Examination) -> Iterator[Point]:
 def _mismatches(
     look: Examination, part: str, moment: Moment, *, differing: bool | None
 ) -> Iterator[Point]:
-    """Elements of the proposal that the critic has in another form, or not at all, or (None) both."""
+    """Published elements that the critic has in another form, or not at all, or (None) both."""
     noun = CONDITION_NAMES[moment] if part == "conditions" else f"{moment.name.lower()} effect"
     for name, parts in look.differing.items():
         steps = tuple(step for step in look.steps_of[name] if step not in look.undefined)

@@ -92,7 +92,7 @@ _BUILT_IN = (
              HARM, options.demotes_own_value, needs_steps=False),
     Question("CQSE-02", 6, SUITABILITY, "Does a side effect demote another value?",
              HARM, options.demotes_other_value, needs_steps=False),
-    Question("CQSE-03", 6, SUITABILITY, ("Does the plan rule out an action " "that promotes another value?"),
+    Question("CQSE-03", 6, SUITABILITY, "Does the plan rule out a valued action?",
              SUGGESTION, options.precludes_valued_action),
     Question("CQAO-01", 7, ALTERNATIVE, "Does another plan promote the same values?",
              SUGGESTION, options.other_plan_same_values, needs_steps=False),

@@ -40,7 +40,7 @@ def _suggestions(
     """Make a test that keeps the best few options that pass a fresh check."""
 
     def verified(look: Examination) -> list[Point]:
-        room = look.appraisal.remembered(rooms, lambda: rooms(look.run))
+        room = look.appraise.shared(look.appraisal, rooms, lambda: rooms(look.run))
         worthwhile = (option for option in options(look, room) if option[0] > _WORTHWHILE)
         kept: list[Point] = []
         for _, spell_out in nlargest(_MOST_TRIED, worthwhile, key=itemgetter(0)):
@@ -52,7 +52,9 @@ def _suggestions(
     def test(look: Examination) -> list[Point]:
         if not look.sound or look.run.makespan > _deadline(look):
             return []
-        return look.appraisal.remembered((options, look.critic.deadline), lambda: verified(look))
+        return look.appraise.shared(
+            look.appraisal, (options, look.critic.deadline), lambda: verified(look)
+        )
 
     return test
 

@@ -1,0 +1,257 @@
+"""Times pdgp against the yardsticks that docs/performance.md reports.
+
+    python benchmarks/targets.py [--seed N] [NAME ...]
+
+Every input is generated from the seed. A yardstick whose package is not installed is left out.
+"""
+
+import argparse
+import gc
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+
+import pdgp
+from pdgp.parsing import new_parser
+
+PDGP = [sys.executable, "-m", "pdgp"]
+
+ONE_AUDIENCE = """
+valpref(U,W) :- valpref(U,V), valpref(V,W).
+defeat(A,B) :- att(A,B), val(A,V), val(B,W), not valpref(W,V).
+{ in(A) } :- arg(A).
+out(B) :- in(A), defeat(A,B).
+:- in(A), out(A).
+:- arg(A), not in(A), not out(A).
+#show in/1.
+"""
+COURIERS = """
+(define (domain couriers)
+  (:requirements :typing :durative-actions :duration-inequalities :numeric-fluents)
+  (:types van town)
+  (:predicates (at ?v - van ?t - town) (road ?a ?b - town) (fit ?v - van) (served ?t - town))
+  (:functions (fuel ?v - van))
+  (:durative-action drive
+    :parameters (?v - van ?a ?b - town)
+    :duration (and (>= ?duration 2) (<= ?duration 6))
+    :condition (and (at start (at ?v ?a)) (at start (road ?a ?b)) (over all (fit ?v))
+                    (at start (>= (fuel ?v) 1)))
+    :effect (and (at start (not (at ?v ?a))) (at start (decrease (fuel ?v) 1))
+                 (at end (at ?v ?b)) (at end (served ?b)))))
+"""
+
+
+def seconds(job, repeats=5):
+    """The median time of a function, or of a command line."""
+    times = []
+    for _ in range(repeats):
+        gc.collect()
+        began = time.perf_counter()
+        job() if callable(job) else subprocess.run(job, capture_output=True, check=False)
+        times.append(time.perf_counter() - began)
+    return median(times)
+
+
+def report(what, ours, yardstick=None, theirs=None):
+    beside = f"   {yardstick}: {theirs:.3f} s, ratio {ours / theirs:.3g}" if yardstick else ""
+    print(f"{what:52} {ours:8.3f} s{beside}", flush=True)
+
+
+def start_up(folder, seed):
+    pdgp.write_framework(
+        pdgp.generate("erdos-renyi", 30, mutual=0.3, seed=seed), folder / "tiny.af"
+    )
+    imports = seconds([sys.executable, "-c", "import clingo, numpy"], 21)
+    iccma = [sys.executable, "-m", "pdgp.cli.iccma", "-p", "EE-PR", "-f", folder / "tiny.af"]
+    report("pdgp-iccma, 30 arguments", seconds(iccma, 21), "import clingo, numpy", imports)
+    report(
+        "pdgp solve, 30 arguments",
+        seconds([*PDGP, "solve", folder / "tiny.af"], 21),
+        "import clingo, numpy",
+        imports,
+    )
+    report("pdgp evaluate example:journey", seconds([*PDGP, "evaluate", "example:journey"]))
+
+
+def audiences(folder, seed):
+    framework = pdgp.generate("erdos-renyi", 10_000, degree=3, mutual=0, values=20, seed=seed)
+    pdgp.write_framework(framework, folder / "values.apx")
+    (folder / "plain.lp").write_text(
+        ONE_AUDIENCE + "".join(f"valpref(v{n},v{n + 1})." for n in range(1, 20))
+    )
+    plain = seconds([sys.executable, "-m", "clingo", folder / "values.apx", folder / "plain.lp"])
+    ours = seconds([*PDGP, "audiences", folder / "values.apx", "--json"])
+    report("pdgp audiences, 10,000 arguments, 20 values", ours, "clingo, one audience", plain)
+
+
+def python_peers(folder, seed):
+    if find_spec("py_arg"):
+        from py_arg.algorithms.semantics.get_preferred_extensions import get_preferred_extensions
+
+        for size in range(20, 80, 2):
+            framework = pdgp.generate("erdos-renyi", size, seed=seed)
+            if (
+                theirs := seconds(lambda f=framework: get_preferred_extensions(pdgp.to_pyarg(f)), 1)
+            ) > 1:
+                ours = seconds(lambda f=framework: list(pdgp.extensions(f)))
+                report(f"preferred extensions, {size} arguments", ours, "PyArg", theirs)
+                break
+    if find_spec("pygarg"):
+        for family, size, task in (
+            ("grid", 2_500, "SE-PR"),
+            ("barabasi-albert", 5_000, "SE-ST"),
+            ("sembuster", 450, "EE-PR"),
+        ):
+            pdgp.write_framework(pdgp.generate(family, size, seed=seed), folder / "peer.af")
+            query = ["-p", task, "-f", folder / "peer.af"]
+            theirs = seconds([sys.executable, "-m", "pygarg", *query, "-fo", "dimacs"], 1)
+            report(
+                f"{task}, {family}, {size:,} arguments",
+                seconds([sys.executable, "-m", "pdgp.cli.iccma", *query]),
+                "pygarg",
+                theirs,
+            )
+
+
+def courier_files(folder, steps, seed):
+    """Ten vans on random walks round 100 towns, with some waiting."""
+    rng, vans, towns = random.Random(seed), range(10), range(100)
+    where, clock, lines = dict.fromkeys(vans, 0), dict.fromkeys(vans, 0), []
+    for step in range(steps):
+        van, duration = step % 10, rng.randint(2, 6)
+        target = (where[van] + rng.randint(1, 3)) % 100
+        lines.append(
+            f"{clock[van]}.{van:02}: (drive v{van} t{where[van]} t{target}) [{duration}]\n"
+        )
+        where[van], clock[van] = target, clock[van] + duration + rng.randint(1, 3)
+    facts = [f"(road t{a} t{(a + n) % 100})" for a in towns for n in (1, 2, 3)]
+    facts += [f"(at v{van} t0) (fit v{van}) (= (fuel v{van}) {steps})" for van in vans]
+    objects = " ".join([*(f"v{van} - van" for van in vans), *(f"t{town} - town" for town in towns)])
+    problem = (
+        f"(define (problem p) (:domain couriers) (:objects {objects}) "
+        f"(:init {' '.join(facts)}) (:goal (at v0 t{where[0]})))"
+    )
+    scenario = (
+        'domain = "domain"\nproblem = "problem"\n[agents.A]\n[agents.B]\nbelieves '
+        '= ["(served t7)"]\n[plans.P]\nby = "A"\nfile = "plan"'
+    )
+    for name, text in {
+        "domain": COURIERS,
+        "problem": problem,
+        "plan": "".join(lines),
+        "scenario": scenario,
+    }.items():
+        (folder / name).write_text(text)
+    return [folder / name for name in ("domain", "problem", "plan")]
+
+
+def plans(folder, seed):
+    files = courier_files(folder, 1_000, seed)
+    library, command = seconds(lambda: pdgp.validate(*files)), seconds([*PDGP, "validate", *files])
+    report("pdgp.validate, 1,000 steps, reading included", library)
+    if find_spec("unified_planning"):
+        from unified_planning.engines.plan_validator import TimeTriggeredPlanValidator
+        from unified_planning.io import PDDLReader
+
+        problem = PDDLReader().parse_problem(str(files[0]), str(files[1]))
+        theirs, validator = (
+            PDDLReader().parse_plan(problem, str(files[2])),
+            TimeTriggeredPlanValidator(),
+        )
+        validator.skip_checks = True
+        tasks, plan = [pdgp.read_task(*files[:2]) for _ in range(5)], pdgp.read_plan(files[2])
+        ours = seconds(lambda: pdgp.validate_plan(tasks.pop(), plan))
+        assert validator.validate(problem, theirs), "a validator that stops early is no yardstick"
+        report(
+            "the check alone, 1,000 steps",
+            ours,
+            "unified-planning",
+            seconds(lambda: validator.validate(problem, theirs), 1),
+        )
+    scenario = folder / "scenario"
+    report(
+        "pdgp.critique_scenario, 1,000 steps",
+        seconds(lambda: pdgp.critique_scenario(pdgp.read_scenario(scenario))),
+        "pdgp.validate",
+        library,
+    )
+    report(
+        "pdgp critique, 1,000 steps",
+        seconds([*PDGP, "critique", scenario]),
+        "pdgp validate",
+        command,
+    )
+    for steps in (10_000, 100_000):
+        report(
+            f"pdgp validate, {steps:,} steps",
+            seconds([*PDGP, "validate", *courier_files(folder, steps, seed)], 1),
+        )
+
+
+def transcript_text(moves, length, seed):
+    """Dialogues of about `length` moves each, in which plans are attacked, defended and closed."""
+    rng, lines = random.Random(seed), []
+    while len(lines) < moves:
+        name, stop = f"D{len(lines)}", min(moves, len(lines) + length)
+        lines += [f"open_dialogue(A, {name})", f"enter_dialogue(B, {name})"]
+        while len(lines) < stop:
+            head = f"{name}, P{len(lines)}"
+            lines.append(f"propose(A, {head})")
+            for time_ in range(rng.randint(1, 6)):
+                step, fact = (
+                    f"move(A, {rng.randint(1, 99)}, {rng.randint(1, 99)}) at {time_}",
+                    f"safe({len(lines)})",
+                )
+                lines += rng.choice(
+                    [
+                        [
+                            f"question(B, {head}, CQA03, {step})",
+                            f"justify(A, {head}, CQA03, {step}, fact, {fact})",
+                        ],
+                        [
+                            f"challenge(B, {head}, CQA03, {step}, fact, not({fact}))",
+                            f"assert(A, {head}, CQA03, fact, {fact})",
+                        ],
+                    ]
+                )
+            lines.append(rng.choice([f"accept(B, {head})", f"retract(A, {head})"]))
+    return "\n".join(lines)
+
+
+def transcripts(folder, seed):
+    text, bare = transcript_text(100_000, 100_000, seed), new_parser("locutions", ["moves"])
+    ours = seconds(lambda: pdgp.check_transcript(pdgp.parse_transcript(text)), 1)
+    report(
+        "check_transcript, 100,000 moves, reading included",
+        ours,
+        "Lark's bare parse",
+        seconds(lambda: bare.parse(text), 1),
+    )
+    for moves in (10_000, 100_000, 1_000_000):
+        for shape, length in (("one dialogue", moves), ("dialogues of 20", 20)):
+            (folder / "transcript").write_text(transcript_text(moves, length, seed))
+            report(
+                f"pdgp check, {moves:,} moves, {shape}",
+                seconds([*PDGP, "check", folder / "transcript"], 1),
+            )
+
+
+def main():
+    jobs = {job.__name__: job for job in (start_up, audiences, python_peers, plans, transcripts)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(jobs)}")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    given = parser.parse_args()
+    print(f"seed {given.seed}")
+    for name in given.names or jobs:
+        with tempfile.TemporaryDirectory() as folder:
+            jobs[name](Path(folder), given.seed)
+
+
+if __name__ == "__main__":
+    main()
