@@ -17,6 +17,8 @@ _HOMES = {
         "ValueFramework",
     ],
     "abstract.generators": ["generate"],
+    "agents.simulation": ["simulate"],
+    "agents.strategies": ["STRATEGIES"],
     "critique.compiler": ["compile_debate", "compile_scenario"],
     "critique.debate": ["critique_scenario"],
     "critique.findings": ["Force", "Point", "Question"],
@@ -41,6 +43,9 @@ _HOMES = {
     ],
     "errors": ["InputError", "Notice", "PdgpError", "TimeLimitError"],
     "experiments.bench": ["bench"],
+    "experiments.journey": ["journey_experiment", "journey_scenario"],
+    "experiments.scenarios": ["Recipe"],
+    "experiments.sweeps": ["sweep"],
     "files": ["copy_example", "examples"],
     "formats": ["format_framework", "parse_framework", "read_framework", "write_framework"],
     "formats.objects": ["from_networkx", "from_pyarg", "to_networkx", "to_pyarg"],
@@ -73,6 +78,8 @@ if TYPE_CHECKING:
         ValueFramework as ValueFramework,
     )
     from pdgp.abstract.generators import generate as generate
+    from pdgp.agents.simulation import simulate as simulate
+    from pdgp.agents.strategies import STRATEGIES as STRATEGIES
     from pdgp.critique.compiler import (
         compile_debate as compile_debate,
         compile_scenario as compile_scenario,
@@ -116,6 +123,12 @@ if TYPE_CHECKING:
         TimeLimitError as TimeLimitError,
     )
     from pdgp.experiments.bench import bench as bench
+    from pdgp.experiments.journey import (
+        journey_experiment as journey_experiment,
+        journey_scenario as journey_scenario,
+    )
+    from pdgp.experiments.scenarios import Recipe as Recipe
+    from pdgp.experiments.sweeps import sweep as sweep
     from pdgp.files import copy_example as copy_example, examples as examples
     from pdgp.formats import (
         format_framework as format_framework,

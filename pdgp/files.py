@@ -7,7 +7,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -112,14 +112,23 @@ def write_text(location: Location, pieces: Iterable[str]) -> None:
         raise InputError(f"cannot write the file: {error.strerror}", "", place) from None
 
 
+def make_folder(location: Location) -> Path:
+    try:
+        Path(location).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot make the folder: {error.strerror}", "", Place(os.fspath(location))
+        ) from None
+    return Path(location)
+
+
 def create_texts(texts: Mapping[Path, str]) -> None:
     """Write new files, and any folders that they need. If one exists already, none is written."""
     for path in texts:
         if path.exists():
             raise InputError("it already exists", "choose another name", Place(str(path)))
     for path, text in texts.items():
-        with suppress(OSError):  # Writing then fails, and says why.
-            path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         write_text(path, [text])
 
 

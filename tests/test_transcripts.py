@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import pdgp
 from pdgp import Locution, Move, Term, parse_move
 from pdgp.dialogue.moves import SECTIONS, SIGNATURES, Stage
-from pdgp.dialogue.terms import content_of
+from pdgp.dialogue.publishing import content_of
 from pdgp.files import canonical, read_source
 
 NOTATIONS = ["functional", "fipa", "json"]

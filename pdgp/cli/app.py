@@ -15,9 +15,9 @@ _JOBS = {
         "scenarios": ["evaluate", "critique", "compile", "init", "plan", "questions"],
         "plans": ["validate"],
     },
-    "Follow dialogues": {"dialogues": ["check", "format"]},
+    "Play and follow dialogues": {"dialogues": ["simulate", "check", "format"]},
     "Solve frameworks": {"solve": ["solve", "audiences"], "frameworks": ["convert", "generate"]},
-    "Measure and explore": {"experiments": ["bench"], "examples": ["examples"]},
+    "Measure and explore": {"experiments": ["experiment", "bench"], "examples": ["examples"]},
 }
 _MODULES = {
     name: module for job in _JOBS.values() for module, names in job.items() for name in names

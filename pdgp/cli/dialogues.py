@@ -1,8 +1,9 @@
-"""`pdgp check` and `pdgp format`."""
+"""`pdgp simulate`, `pdgp check` and `pdgp format`."""
 
 from __future__ import annotations
 
 import sys
+from typing import Any
 
 import click
 
@@ -12,6 +13,7 @@ from pdgp.cli.options import (
     dialogue_option,
     json_option,
     output_option,
+    seed_option,
     show,
     time_limited,
 )
@@ -66,9 +68,7 @@ def format_(transcript: str, notation: str | None, output: str, as_json: bool) -
     Example:
       pdgp format example:ngo-meeting --to fipa
     """
-    notation = notation or (
-        "json" if as_json or output.lower().endswith(".jsonl") else "functional"
-    )
+    notation = notation or ("json" if as_json else _notation_for(output))
     write_text(
         output,
         [
@@ -77,3 +77,39 @@ def format_(transcript: str, notation: str | None, output: str, as_json: bool) -
             )
         ],
     )
+
+
+@click.command()
+@click.argument("scenario")
+@click.option(
+    "--starter", metavar="AGENT", help="Who opens and proposes first; by default the first listed."
+)
+@click.option(
+    "--strategy", default="informed", show_default=True, help="informed, s1, s2, random or none."
+)
+@click.option("--policy", default="fair", show_default=True, help="fair or thesis.")
+@click.option(
+    "--refine", is_flag=True, help="Try to mend fallen plans even if another is accepted."
+)
+@click.option("-o", "--output", metavar="TRANSCRIPT", help="Also write the transcript here.")
+@seed_option
+@time_limited
+@json_option
+def simulate(scenario: str, output: str | None, as_json: bool, **play: Any) -> None:
+    """Let a scenario's agents argue, each from its own beliefs.
+
+    \b
+    Example:
+      pdgp simulate example:ngo --starter PKF -o ngo.dialogue
+    """
+    from pdgp.render.simulations import simulation_json, simulation_text
+
+    simulation = pdgp.simulate(pdgp.read_scenario(scenario), **play)
+    if output:
+        write_text(output, [pdgp.format_transcript(simulation.transcript, _notation_for(output))])
+    if output != "-":
+        show(as_json, lambda: simulation_json(simulation), lambda: simulation_text(simulation))
+
+
+def _notation_for(output: str) -> str:
+    return "json" if output.lower().endswith(".jsonl") else "functional"

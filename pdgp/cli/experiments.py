@@ -1,4 +1,4 @@
-"""`pdgp bench`."""
+"""`pdgp bench` and `pdgp experiment`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,16 @@ from typing import Any
 import click
 
 import pdgp
-from pdgp.cli.options import SECONDS, json_option, progress_line, seed_option, show
+from pdgp.cli.options import (
+    SECONDS,
+    json_option,
+    numbers,
+    progress_line,
+    scheduler_option,
+    seed_option,
+    show,
+    step_range,
+)
 from pdgp.cli.process import interruptible
 
 
@@ -57,6 +66,7 @@ from pdgp.cli.process import interruptible
 @click.option(
     "--workers", type=click.IntRange(1), default=1, show_default=True, help="Runs at a time."
 )
+@scheduler_option
 @seed_option
 @json_option
 def bench(
@@ -90,3 +100,76 @@ def bench(
 def _named(solver: str) -> tuple[str, str]:
     name, equals, command = solver.partition("=")
     return (name, command) if equals and not {" ", "/"} & set(name) else (Path(solver).name, solver)
+
+
+@click.command()
+@click.argument("name", type=click.Choice(["journey", "sweep"]), default="sweep")
+@click.option(
+    "--agents", type=numbers(int, ","), default="2,3,4", show_default=True, metavar="N,..."
+)
+@click.option(
+    "--conflict",
+    type=numbers(float, ","),
+    default="0.05,0.15,0.3",
+    show_default=True,
+    metavar="SHARE,...",
+)
+@click.option(
+    "--evidence",
+    type=numbers(float, ","),
+    default="0.3,0.6,0.9",
+    show_default=True,
+    metavar="SHARE,...",
+)
+@click.option("--plans", type=int, default=12, show_default=True)
+@click.option("--steps", type=step_range, default="10-30", show_default=True, metavar="LEAST-MOST")
+@click.option(
+    "--runs",
+    type=click.IntRange(1),
+    default=10,
+    show_default=True,
+    help="Scenarios for each combination.",
+)
+@click.option(
+    "--strategies",
+    type=numbers(str, ","),
+    default="informed,s1,s2",
+    show_default=True,
+    metavar="NAME,...",
+)
+@click.option("--policy", default="fair", show_default=True)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FOLDER",
+    help="Keep results.csv and questions.svg there, and resume from it.",
+)
+@click.option(
+    "--workers", type=click.IntRange(1), default=1, show_default=True, help="Local processes."
+)
+@scheduler_option
+@seed_option
+@json_option
+def experiment(name: str, workers: int, scheduler: str | None, as_json: bool, **grid: Any) -> None:
+    """Rerun the thesis's Journey experiment, or sweep generated scenarios.
+
+    The options from --agents to --output, and --seed, shape a sweep.
+
+    \b
+    Examples:
+      pdgp experiment journey
+      pdgp experiment sweep --agents 2,3 --runs 20 --workers 2 -o results
+    """
+    from pdgp.render import simulations as render
+
+    with interruptible(), progress_line("scenarios") as progress:
+        if name == "journey":
+            runs = pdgp.journey_experiment(workers=workers, scheduler=scheduler, progress=progress)
+        else:
+            trials = pdgp.sweep(**grid, workers=workers, scheduler=scheduler, progress=progress)
+    if name == "journey":
+        show(as_json, lambda: render.journey_json(runs), lambda: render.journey_text(runs))
+        return
+    if grid["output"]:
+        render.write_sweep(trials, grid["output"])
+    show(as_json, lambda: render.sweep_json(trials), lambda: render.sweep_text(trials))

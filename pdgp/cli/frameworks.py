@@ -13,6 +13,8 @@ from pdgp.cli.options import (
     lossy_option,
     output_option,
     seed_option,
+    show,
+    step_range,
     to_option,
     write_framework,
 )
@@ -72,6 +74,17 @@ def convert(
     default=0,
     help="Make it extended, with this many attacks on attacks.",
 )
+@click.option("--agents", type=int, help="For a scenario: 2 by default.")
+@click.option("--plans", type=int, help="For a scenario: 12 by default.")
+@click.option(
+    "--steps", type=step_range, metavar="LEAST-MOST", help="For a scenario: 10-30 by default."
+)
+@click.option(
+    "--conflict", type=float, help="For a scenario: the share of facts that agents differ on."
+)
+@click.option(
+    "--evidence", type=float, help="For a scenario: the share of those that each can back."
+)
 @seed_option
 @output_option
 @to_option
@@ -79,13 +92,23 @@ def convert(
 def generate(
     family: str, size: int, output: str, target_format: str | None, as_json: bool, **shape: Any
 ) -> None:
-    """Make a random framework.
+    """Make a random framework or scenario.
 
     FAMILY is erdos-renyi, watts-strogatz, barabasi-albert, scc-chain, communities, grid,
-    admbuster or sembuster.
+    admbuster or sembuster; or scenario, which is written to the folder or .toml file of -o.
 
     \b
     Example:
       pdgp generate watts-strogatz -n 300 --degree 6 --seed 1 -o ring.af
+      pdgp generate scenario --agents 3 --conflict 0.1 -o convoy
     """
+    recipe = {key: shape.pop(key) for key in ("agents", "plans", "steps", "conflict", "evidence")}
+    recipe = {key: value for key, value in recipe.items() if value is not None}
+    if family == "scenario":
+        made = pdgp.Recipe(**recipe, values=shape["values"] or 4, seed=shape["seed"])
+        path = str(made.write("scenario" if output == "-" else output))
+        show(as_json, lambda: {"file": path}, lambda: path)
+        return
+    if recipe:
+        raise InputError(f"--{next(iter(recipe))} is for scenarios", "use: pdgp generate scenario")
     write_framework(pdgp.generate(family, size, **shape), output, target_format, False, as_json)

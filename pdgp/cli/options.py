@@ -43,6 +43,7 @@ dialogue_option = click.option(
 transcript_option = click.option(
     "--transcript", metavar="FILE", help="Use only what was said in this transcript."
 )
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 lossy_option = click.option("--lossy", is_flag=True, help="Drop what the format cannot hold.")
 seed_option = click.option(
     "--seed",
@@ -51,6 +52,17 @@ seed_option = click.option(
     show_default=True,
     help="The same seed gives the same result.",
 )
+
+
+def numbers(kind: type, separator: str) -> Callable[[str], tuple[Any, ...]]:
+    """An option's type, for several numbers in one word."""
+    return lambda text: text if isinstance(text, tuple) else tuple(map(kind, text.split(separator)))
+
+
+def step_range(text: str) -> tuple[int, int]:
+    """`20`, or `10-30`."""
+    bounds = numbers(int, "-")(text)
+    return bounds[0], bounds[-1]
 
 
 def time_limited(command: Callable[..., None]) -> Callable[..., None]:

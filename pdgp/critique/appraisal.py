@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from pdgp.critique.beliefs import match
 from pdgp.critique.scenario import Rule, Scenario
 from pdgp.planning.actions import Moment
 from pdgp.planning.checker import check_plan
-from pdgp.planning.formulas import TOTAL_TIME, Atom, Connective, Formula, Literal, Temporal
+from pdgp.planning.formulas import TOTAL_TIME, Atom, Connective, Formula, Literal, Temporal, match
 from pdgp.planning.numbers import show
 from pdgp.planning.plans import Plan
 from pdgp.planning.runs import Run, is_total

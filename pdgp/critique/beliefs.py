@@ -17,7 +17,7 @@ from pdgp.critique.specifications import (
     extra_effects,
 )
 from pdgp.planning.actions import Action, Moment, renamed
-from pdgp.planning.formulas import Atom, show_atom, show_types, show_variables
+from pdgp.planning.formulas import Atom, match, show_atom, show_types, show_variables
 from pdgp.planning.problems import Fact, with_facts
 from pdgp.planning.tasks import Task, TimedLiteral
 
@@ -38,15 +38,6 @@ class Topic(NamedTuple):
         if self.kind in ("fact", "statement"):
             return show_atom(self.subject) if self.kind == "fact" else self.subject[0]
         return f"{self.kind} {'' if self.kind == 'object' else 'of '}{self.subject[0]}"
-
-
-def match(pattern: Atom, atom: Atom) -> dict[str, str] | None:
-    """The binding, if any, under which `atom` begins with `pattern`."""
-    binding: dict[str, str] = {}
-    for wanted, found in zip(pattern, atom, strict=False):
-        if found != (binding.setdefault(wanted, found) if wanted[0] == "?" else wanted):
-            return None
-    return binding if len(pattern) <= len(atom) else None
 
 
 @dataclass(frozen=True)

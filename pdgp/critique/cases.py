@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from pdgp.abstract import Framework
+from pdgp.abstract import Audience, Framework
 from pdgp.critique.choice import Signs
 from pdgp.critique.compiler import Compilation
 from pdgp.critique.findings import Finding, Force, Standing
 from pdgp.critique.proposals import Proposal
+from pdgp.critique.scenario import GOAL
 from pdgp.solving.tasks import labellings
 
 _WORST_FIRST = list(Standing)
@@ -30,6 +31,23 @@ class Case:
         return gains | {
             value: -1 for value, standing in self.harms.items() if standing is not Standing.ANSWERED
         }
+
+    def outranking(self, harm: str, audience: Audience) -> str | None:
+        """The highest of the plan's undisputed values that outranks a harm, if any does."""
+        gains = [value for value, standing in self.benefits.items() if standing is Standing.STANDS]
+        above = [value for value in (*gains, GOAL) if audience.prefers(value, harm)]
+        return next(
+            (v for v in above if not any(audience.prefers(other, v) for other in above)), None
+        )
+
+    def unoutranked(self, audience: Audience) -> list[str]:
+        """The harms that keep an audience from accepting the plan, the gravest first."""
+        harms = (
+            v
+            for v in audience.values
+            if self.harms.get(v, Standing.ANSWERED) is not Standing.ANSWERED
+        )
+        return [harm for harm in harms if not self.outranking(harm, audience)]
 
     def found(self, standing: Standing, *forces: Force) -> list[Finding]:
         return [

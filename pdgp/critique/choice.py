@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pdgp.abstract import Audience
 
@@ -26,22 +26,24 @@ def best(plans: Mapping[str, Signs], audience: Audience) -> tuple[str, ...]:
     )
 
 
-def recommend(plans: Mapping[str, Signs], audiences: Sequence[Audience]) -> str | None:
+def recommend(
+    plans: Mapping[str, Signs], preferences: Sequence[Callable[[str, str], bool]]
+) -> str | None:
     """Among plans that all accept, and that no other improves on for one at no cost to the rest:
     the one that promotes most values, then demotes fewest, then comes first.
+
+    Each of `preferences` says whether one agent prefers the first plan named to the second.
     """
 
-    def improves(one: Signs, other: Signs) -> bool:
-        return any(beats(one, other, a) for a in audiences) and not any(
-            beats(other, one, a) for a in audiences
+    def improves(one: str, other: str) -> bool:
+        return any(prefers(one, other) for prefers in preferences) and not any(
+            prefers(other, one) for prefers in preferences
         )
 
     def tally(signs: Iterable[int]) -> tuple[int, int]:
         listed = list(signs)
         return -listed.count(1), listed.count(-1)
 
-    unimproved = [
-        name for name, signs in plans.items() if not any(improves(o, signs) for o in plans.values())
-    ]
+    unimproved = [name for name in plans if not any(improves(other, name) for other in plans)]
     # Partial orders can make improvement go in a circle, and then none is ruled out.
     return min(unimproved or plans, key=lambda name: tally(plans[name].values()), default=None)

@@ -6,7 +6,8 @@
 | `harm(P,w)`         | w     | `plan(P)`                                                |
 | `benefit(P,v)`      | v     | every `harm(P,w)` with w other than v                    |
 | `objection(P,A,Q)`  | fact  | `plan(P)`, or only the benefit that it denies            |
-| `evidence(A,TOPIC)` | fact  | the findings that it answers, and evidence that it meets |
+| `answer(A,TOPIC)`   | fact  | the findings that it answers, and its counter-evidence   |
+| `counter(B,A,TOPIC)`| fact  | that answer                                              |
 """
 
 from __future__ import annotations
@@ -28,7 +29,7 @@ class Argument(NamedTuple):
 
     name: str
     role: str
-    """`plan`, `benefit`, `harm`, `objection` or `evidence`."""
+    """`plan`, `benefit`, `harm`, `objection`, `answer` or `counter`."""
     plan: str | None
     value: str | None
     note: str
@@ -133,7 +134,7 @@ class _Compiler:
         while name in self.result.arguments:
             self.uses[stem] += 1
             name = f"{stem}#{self.uses[stem] + 1}"
-        plan = None if role == "evidence" else about[0]
+        plan = None if isinstance(source, Evidence) else about[0]
         self.result.arguments[name] = Argument(name, role, plan, value, note, source)
         return name
 
@@ -173,18 +174,23 @@ class _Compiler:
 
     def _answer(self, finding: Finding, target: str) -> None:
         for answer in finding.answers:
-            self._attack(name := self._evidence(answer), target)
-            for counter in map(self._evidence, self.debate.counters.get(answer, ())):
-                self._attack(name, counter)
-                self._attack(counter, name)
+            if answer not in self.evidence:
+                self.evidence[answer] = self._clash(answer)
+            self._attack(self.evidence[answer], target)
 
-    def _evidence(self, evidence: Evidence) -> str:
-        if evidence not in self.evidence:
+    def _clash(self, answer: Evidence) -> str:
+        """An answer, with counter-evidence of its own: how one clash ends has no effect on another."""
+
+        def add(role: str, evidence: Evidence, *agents: str) -> str:
             note = f"{evidence.by} has evidence for {evidence.statement}"
-            self.evidence[evidence] = self._add(
-                "evidence", [evidence.by, str(evidence.topic)], None, note, evidence
-            )
-        return self.evidence[evidence]
+            return self._add(role, [*agents, str(evidence.topic)], None, note, evidence)
+
+        name = add("answer", answer, answer.by)
+        for counter in dict.fromkeys(self.debate.counters.get(answer, ())):
+            rival = add("counter", counter, counter.by, answer.by)
+            self._attack(name, rival)
+            self._attack(rival, name)
+        return name
 
 
 def _distinct_harms(findings: list[Finding]) -> list[tuple[str, Finding]]:

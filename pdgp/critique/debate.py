@@ -8,7 +8,7 @@ findings that then disappear are the ones that the evidence answers.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -146,16 +146,8 @@ class _Table:
         ]
 
     def standing(self, answer: Evidence) -> Standing:
-        rivals, trusts = (
-            [counter.by for counter in self.counters(answer)],
-            self.scenario.trust.prefers,
-        )
-        if any(trusts(rival, answer.by) for rival in rivals):
-            return Standing.ANSWERED
-        return (
-            Standing.STANDS
-            if all(trusts(answer.by, rival) for rival in rivals)
-            else Standing.DISPUTED
+        return standing_against(
+            self.scenario, answer.by, [each.by for each in self.counters(answer)]
         )
 
     def _views(self, finding: Finding, proposer: Agent, critic: Agent) -> dict[str, str]:
@@ -167,6 +159,14 @@ class _Table:
             for one, other in ((proposer, critic), (critic, proposer))
             if one.beliefs and doubts
         }
+
+
+def standing_against(scenario: Scenario, agent: str, rivals: Collection[str]) -> Standing:
+    """How an agent's evidence fares when these others have evidence to the contrary."""
+    if any(scenario.trust.prefers(rival, agent) for rival in rivals):
+        return Standing.ANSWERED
+    trusted = all(scenario.trust.prefers(agent, rival) for rival in rivals)
+    return Standing.STANDS if trusted else Standing.DISPUTED
 
 
 def _evidence(agent: Agent, topic: Topic) -> Evidence | None:

@@ -147,7 +147,9 @@ def propose(candidate: Candidate, appraise: Appraiser) -> Proposal:
     demotes = [v for v in scenario.values if v in bare.demotes or (v in known and v in own.demoted)]
     worked_out = [v for v in known if v in own.promoted and v not in demotes]
     history = own.run.history
-    circumstances = {atom: history.initial.get(atom) for atom in _relied_on(own.run)}
+    trials = (t for v in known for side in ("promoted", "demoted") for t in own.trials(v, side))
+    weighed = sorted({atom for trial in trials for atom in trial.atoms})
+    circumstances = {atom: history.initial.get(atom) for atom in (*_relied_on(own.run), *weighed)}
     return replace(
         bare,
         promotes=tuple(v for v in scenario.values if v in bare.promotes or v in worked_out),
@@ -188,7 +190,7 @@ def _relied_on(run: Run) -> dict[Atom, None]:
 def _published(run: Run, circumstances: Mapping[Atom, Value]) -> Task:
     task, calls = run.task, {step.call for step in run.plan.steps}
     used = {call[0] for call in calls}
-    named = {thing for atom in (*calls, *circumstances) for thing in atom[1:]}
+    named = {thing for atom in (*calls, *circumstances, *task.goal.atoms()) for thing in atom[1:]}
     actions = {name: action for name, action in task.domain.actions.items() if name in used}
     return Task(
         replace(task.domain, actions=actions),

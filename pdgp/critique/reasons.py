@@ -21,6 +21,7 @@ class Reasons:
     def __init__(self, debate: Debate, case: Case, audience: Audience, who: str) -> None:
         self._debate = debate
         self._case = case
+        self._audience = audience
         self._prefers = audience.prefers
         self._who = who
         self._gains = [value for value, standing in case.benefits.items() if standing is STANDS]
@@ -36,7 +37,9 @@ class Reasons:
                 else "it demotes nothing"
             )
         else:
-            winners = dict.fromkeys(self._outranking(harm) for harm in self._harms)
+            winners = dict.fromkeys(
+                self._case.outranking(harm, self._audience) for harm in self._harms
+            )
             does = listed(
                 "reaches the goal" if value == GOAL else f"promotes {value}" for value in winners
             )
@@ -73,7 +76,7 @@ class Reasons:
         """The pairs (promoted, demoted) that are not ranked, and whose rank could settle the
         matter.
         """
-        open_harms = [harm for harm in self._harms if not self._outranking(harm)]
+        open_harms = self._case.unoutranked(self._audience)
         rivals = [
             v
             for v in (*self._gains, GOAL)
@@ -97,11 +100,6 @@ class Reasons:
                             f"{answer.by} has evidence for {answer.statement} and {counter.by} for "
                             f"{counter.statement}, and neither is trusted over the other"
                         )
-
-    def _outranking(self, harm: str) -> str:
-        """The highest of the plan's values that outranks a harm, if any does."""
-        above = [value for value in (*self._gains, GOAL) if self._prefers(value, harm)]
-        return next((v for v in above if not any(self._prefers(other, v) for other in above)), "")
 
     def _objections(self, findings: list[Finding]) -> Iterator[str]:
         proposer, same = self._case.proposal.by, dict[str, list[Finding]]()

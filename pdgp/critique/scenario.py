@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pdgp.abstract import Audience
@@ -72,6 +72,18 @@ class Scenario:
         if name not in self.agents:
             raise unknown("agent", name, self.agents)
         return self.agents[name]
+
+    def seen_by(self, name: str | None) -> Scenario:
+        """What is public, with only this agent's beliefs, evidence, preferences and plans."""
+        agents = {
+            other: agent
+            if other == name
+            else Agent(other, Audience(), frozenset(), may_propose=agent.may_propose)
+            for other, agent in self.agents.items()
+        }
+        return replace(
+            self, agents=agents, plans={n: p for n, p in self.plans.items() if p.by == name}
+        )
 
     def candidate(self, name: str) -> Candidate:
         if name not in self.plans:

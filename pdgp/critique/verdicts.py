@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 from pdgp.abstract import Audience
 from pdgp.critique.cases import Case, cases
-from pdgp.critique.choice import best, recommend
+from pdgp.critique.choice import beats, best, recommend
 from pdgp.critique.compiler import Compilation, compile_debate
 from pdgp.critique.debate import Debate, critique_scenario
 from pdgp.critique.reasons import Reasons
@@ -99,8 +99,16 @@ def evaluate_debate(debate: Debate, audiences: Iterable[Audience | str] = ()) ->
         for plan, case in by_plan.items()
         if all(agent.plans[plan].verdict is Verdict.ACCEPTED for agent in agents)
     }
+
+    def preference(agent: Opinion) -> Callable[[str, str], bool]:
+        return lambda one, other: beats(agreed[one], agreed[other], agent.order)
+
     return Evaluation(
-        debate, compiled, by_plan, opinions, recommend(agreed, [agent.order for agent in agents])
+        debate,
+        compiled,
+        by_plan,
+        opinions,
+        recommend(agreed, [preference(agent) for agent in agents]),
     )
 
 

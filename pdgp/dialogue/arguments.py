@@ -8,7 +8,7 @@ and acceptance concedes the speaker's own objections.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from pdgp.abstract import Audience
 from pdgp.critique.beliefs import Topic
@@ -20,36 +20,17 @@ from pdgp.critique.scenario import GOAL, Agent, Candidate, Scenario
 from pdgp.critique.verdicts import Evaluation, Verdict, evaluate_debate
 from pdgp.dialogue.checking import check_transcript
 from pdgp.dialogue.content import Plans
+from pdgp.dialogue.doubts import each_of, parts_of, topic_of
 from pdgp.dialogue.moves import Locution, Move, Term
 from pdgp.dialogue.rules import PDGP
-from pdgp.dialogue.state import Dialogue, Outcome, Slot, slot
+from pdgp.dialogue.state import Dialogue, Outcome
+from pdgp.dialogue.threads import Exchange, Thread, note
 from pdgp.dialogue.transcripts import Transcript
 from pdgp.errors import InputError, Place
 from pdgp.planning.formulas import Atom
 from pdgp.planning.numbers import Time
 
 L = Locution
-
-
-@dataclass
-class _Exchange:
-    """An attack, and what became of it."""
-
-    line: int
-    attack: Move
-    action: Slot | None
-    reply: Move | None = None
-    conceded: bool = False
-    """Whether its speaker went on to accept what it attacked."""
-
-
-@dataclass
-class _Thread:
-    """All that was said about one proposal."""
-
-    line: int
-    proposal: Move
-    exchanges: list[_Exchange] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -104,7 +85,7 @@ def hear(
         if isinstance(m, Move) and m.dialogue == name and n <= (n if at is None else at)
     ]
     state, threads = _threads(name, moves)
-    builder = _Builder(scenario or _implied(state, threads), state)
+    builder = Builder(scenario or _implied(state, threads), state)
     fallen = (Outcome.RETRACTED, Outcome.LAPSED)
     outcomes = {
         t.proposal.plan: closed.outcome
@@ -121,50 +102,28 @@ def hear(
     )
 
 
-def _threads(name: str, moves: Iterable[tuple[int, Move]]) -> tuple[Dialogue, list[_Thread]]:
-    state, threads = Dialogue(name), list[_Thread]()
+def _threads(name: str, moves: Iterable[tuple[int, Move]]) -> tuple[Dialogue, list[Thread]]:
+    state, threads = Dialogue(name), list[Thread]()
     for line, move in moves:
-        pending = state.proposal and state.proposal.attack
-        state = PDGP.rules[move.locution].effect(state, move)
-        if move.locution is L.PROPOSE:
-            threads.append(_Thread(line, move))
-        elif move.locution in (L.QUESTION, L.CHALLENGE) and state.open.attack:
-            threads[-1].exchanges.append(_Exchange(line, move, state.open.attack.action))
-        elif move.locution is L.REJECT and move.evidence:
-            threads[-1].exchanges.append(_Exchange(line, move, None))
-        elif pending and move.locution in (L.ASSERT, L.JUSTIFY, L.CONCEDE, L.PROPOSE_CHANGE):
-            threads[-1].exchanges[-1].reply = move
-        elif move.locution in (L.ACCEPT, L.ACCEPT_ACTION):
-            for exchange in threads[-1].exchanges:
-                if exchange.attack.speaker == move.speaker and (
-                    not move.action or exchange.action == slot(move.action)
-                ):
-                    exchange.conceded = True
+        before, state = state, PDGP.rules[move.locution].effect(state, move)
+        note(threads, line, move, before, state)
     return state, threads
 
 
 def _claims(terms: Iterable[Term | None], sign: str) -> list[str]:
-    return [
-        t.arguments[0].name for t in terms if t and t.name.lower() == sign and len(t.arguments) == 1
-    ]
+    return [t.arguments[0].name for t in terms if t and t.name.lower() == sign and t.arguments]
 
 
 def _value_attacked(attack: Move) -> str | None:
     if not attack.question or question(attack.question).force not in (Force.HARM, Force.DENIAL):
         return None
-    plain = (
-        attack.element
-        and attack.element == Term(attack.element.name)
-        and attack.element.name != GOAL
-    )
-    return (
-        attack.element.name
-        if attack.element and plain
-        else next(iter(_claims([attack.evidence], "demotes")), None)
-    )
+    element, _ = parts_of(attack.element)
+    if element and element == Term(element.name) and element.name != GOAL:
+        return element.name
+    return next(iter(_claims([attack.evidence], "demotes")), None)
 
 
-def _implied(state: Dialogue, threads: list[_Thread]) -> Scenario:
+def _implied(state: Dialogue, threads: list[Thread]) -> Scenario:
     values: list[str | None] = []
     for thread in threads:
         claims = [
@@ -181,7 +140,9 @@ def _implied(state: Dialogue, threads: list[_Thread]) -> Scenario:
     return Scenario(dict.fromkeys(names, ()), agents, {})
 
 
-class _Builder:
+class Builder:
+    """Makes debates from the threads of one dialogue."""
+
     def __init__(self, scenario: Scenario, state: Dialogue) -> None:
         present = state.present | state.left
         self._plans = Plans(scenario)
@@ -193,7 +154,7 @@ class _Builder:
             closed.original: name for name, closed in state.closed.items() if closed.original
         }
 
-    def debate(self, threads: list[_Thread], *, concessions: bool) -> Debate:
+    def debate(self, threads: list[Thread], *, concessions: bool) -> Debate:
         proposals, findings, counters = {}, list[Finding](), dict[Evidence, list[Evidence]]()
         for thread in threads:
             proposal, exchanges = self._as_refined(thread)
@@ -220,13 +181,11 @@ class _Builder:
                     and (finding.answers or not _is_harm(exchange.attack))
                 ):
                     findings.append(finding)
-                    if finding.answers and exchange.attack.evidence:
-                        counters.setdefault(finding.answers[0], []).append(
-                            _evidence(exchange.attack)
-                        )
+                    for answer in finding.answers:
+                        counters.setdefault(answer, []).extend(_counters(exchange))
         return Debate(self._scenario, proposals, findings, counters)
 
-    def _as_refined(self, thread: _Thread) -> tuple[Proposal, list[_Exchange]]:
+    def _as_refined(self, thread: Thread) -> tuple[Proposal, list[Exchange]]:
         """The proposal as it now stands, and the exchanges that still bear on it."""
         move, state = thread.proposal, self._state
         name = self._new_names.get(move.plan, move.plan)
@@ -234,7 +193,7 @@ class _Builder:
         exchanges = [
             each for each in thread.exchanges if each.action is None or each.action in adopted
         ]
-        listed = self._plans.listed_proposal(move.plan)
+        listed = None if move.content else self._plans.listed_proposal(move.plan)
         proposal = replace(listed, by=move.speaker) if listed else Proposal(move.plan, move.speaker)
         if move.content:
             signs = (
@@ -260,8 +219,8 @@ class _Builder:
             proposal = propose(replace(base, by=author, plan=plan), self._plans.appraise)
         return replace(proposal, name=name, by=move.speaker), exchanges
 
-    def _step_attacked(self, exchange: _Exchange) -> tuple[Atom, Time]:
-        step = self._plans.names.step(exchange.attack.element or Term(""))
+    def _step_attacked(self, exchange: Exchange) -> tuple[Atom, Time]:
+        step = self._plans.names.step(parts_of(exchange.attack.element)[0] or Term(""))
         return step.call, step.start
 
 
@@ -269,18 +228,30 @@ def _is_harm(attack: Move) -> bool:
     return bool(_value_attacked(attack)) and question(attack.question).force is Force.HARM
 
 
-def _evidence(move: Move) -> Evidence:
-    return Evidence(move.speaker, Topic("statement", (str(move.evidence),)), str(move.evidence))
+def _evidence(agent: str, said: Term) -> Evidence:
+    return Evidence(agent, Topic("statement", (str(said),)), str(said))
 
 
-def _finding(plan: str, exchange: _Exchange) -> Finding:
+def _counters(exchange: Exchange) -> list[Evidence]:
+    """Where an attack names its doubts, only evidence on the one answered meets the answer."""
+    attack, answer = exchange.attack, exchange.reply and exchange.reply.evidence
+    if not (answer and attack.evidence and parts_of(attack.element)[1]):
+        return [_evidence(attack.speaker, attack.evidence)] if attack.evidence else []
+    return [
+        _evidence(attack.speaker, view)
+        for view in each_of(attack.evidence)
+        if topic_of(view) == topic_of(answer)
+    ]
+
+
+def _finding(plan: str, exchange: Exchange) -> Finding:
     attack, reply = exchange.attack, exchange.reply
     asked, value = question(attack.question or "CQPP-01"), _value_attacked(attack)
     if value is None and asked.force in (Force.HARM, Force.DENIAL):
         asked = replace(asked, force=Force.OBJECTION)
     said = (
         f"{attack.speaker}'s {attack.locution} "
-        f"{f'{attack.question} on {attack.element}' if attack.question else 'of it'}"
+        f"{f'{attack.question} on {parts_of(attack.element)[0]}' if attack.question else 'of it'}"
     )
     citing = f", citing {attack.evidence}" if attack.evidence else ""
     fate = (
@@ -296,5 +267,9 @@ def _finding(plan: str, exchange: _Exchange) -> Finding:
     weighs = (
         _is_harm(attack) and reply and _claims([reply.evidence], "promotes") not in ([], [value])
     )
-    answers = (_evidence(reply),) if reply and reply.evidence and not weighs else ()
+    answers = (
+        (_evidence(reply.speaker, reply.evidence),)
+        if reply and reply.evidence and not weighs
+        else ()
+    )
     return Finding(plan, attack.speaker, asked, point, answers=answers)

@@ -306,24 +306,16 @@ def new_ranking(state: Dialogue, move: Move) -> str | None:
 
 @_needs("it fits the speaker's earlier rankings")
 def consistent_ranking(state: Dialogue, move: Move) -> str | None:
-    def at_least(high: str, low: str, strictly: bool) -> bool:
-        queue, seen = [(high, strictly)], {(high, strictly)}
-        for plan, still_needed in queue:
-            if plan == low and not still_needed:
-                return True
-            ranks = state.rankings[move.speaker, plan].items()
-            fresh = {
-                (other, still_needed and not rank) for other, rank in ranks if rank >= 0
-            } - seen
-            seen |= fresh
-            queue += fresh
-        return False
-
     if any((move.speaker, plan) not in state.rankings for plan in (move.plan, move.other)):
         return None
-    level = move.locution is Locution.PREFER_EQUAL
-    clashes = at_least(move.other, move.plan, level) or (
-        level and at_least(move.plan, move.other, True)
+    lower, level = (
+        state.ranked_under(move.speaker, move.other),
+        move.locution is Locution.PREFER_EQUAL,
+    )
+    clashes = (move.plan, True) in lower or (
+        (move.other, True) in state.ranked_under(move.speaker, move.plan)
+        if level
+        else (move.plan, False) in lower
     )
     return (
         f"this contradicts how {move.speaker} has already ranked these plans" if clashes else None

@@ -9,6 +9,7 @@ from pdgp.critique.appraisal import Appraiser
 from pdgp.critique.proposals import Proposal, propose
 from pdgp.critique.questions.catalogue import question
 from pdgp.critique.scenario import Scenario
+from pdgp.dialogue.doubts import parts_of
 from pdgp.dialogue.moves import Locution, Move, Term
 from pdgp.dialogue.state import Amendment, Dialogue
 from pdgp.dialogue.terms import Names
@@ -140,10 +141,10 @@ class ContentCheck:
             yield from self._undefined([self.names.step(move.action)])
             if move.action.start is None:
                 yield "content", f"{move.action} has no start time", f"write {move.action} at TIME"
-        elif move.locution in (L.QUESTION, L.CHALLENGE) and move.element:
-            yield from self._element(before, move, move.element)
+        elif move.locution in (L.QUESTION, L.CHALLENGE) and (element := parts_of(move.element)[0]):
+            yield from self._element(before, move, element)
         elif move.evidence and move.evidence.name.lower() in ("promotes", "demotes"):
-            yield from self._values(move.evidence.arguments)
+            yield from self._values(move.evidence.arguments[:1])
         if (
             before.proposal
             and before.proposal.adopted
@@ -168,7 +169,7 @@ class ContentCheck:
         if not move.content and move.plan not in self._scenario.plans:
             yield "content", *self._unknown("plan", move.plan, self._scenario.plans)
         yield from self._values(claim.arguments[0] for claim in move.section("values"))
-        if plan and move.plan not in self._scenario.plans:
+        if plan and move.plan not in self._scenario.plans and not move.section("definitions"):
             yield from self._undefined(plan.steps)
 
     def _undefined(self, steps: Iterable[Step]) -> Iterator[_Fault]:

@@ -248,7 +248,7 @@ def _sections(content: Sequence[Term]) -> tuple[Term, ...]:
             raise InputError(f"the section {name} is given twice, or given a time")
         sections[name] = Term(name, term.arguments)
     for claim in sections["values"].arguments if "values" in sections else ():
-        if claim.name.lower() not in ("promotes", "demotes") or len(claim.arguments) != 1:
+        if claim.name.lower() not in ("promotes", "demotes") or not claim.arguments:
             raise InputError(
                 f"cannot read {claim} among the values",
                 "expected promotes(VALUE) or demotes(VALUE)",

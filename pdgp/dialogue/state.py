@@ -134,6 +134,16 @@ class Dialogue(Struct, frozen=True, gc=False):
             slot(element)
         )
 
+    def ranked_under(self, agent: str, plan: str) -> set[tuple[str, bool]]:
+        """The plans that an agent's statements put no higher than this, each with whether lower."""
+        queue, seen = [(plan, False)], {(plan, False)}
+        for current, strictly in queue:
+            ranks = self.rankings.get((agent, current), HashTrieMap()).items()
+            fresh = {(other, strictly or rank > 0) for other, rank in ranks if rank >= 0} - seen
+            seen |= fresh
+            queue += fresh
+        return seen
+
     def stores(self) -> dict[str, Stores]:
         """The commitments that concern each proposal, open or closed."""
         found = {plan: closed.stores for plan, closed in self.closed.items()}

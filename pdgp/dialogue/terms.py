@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from pdgp.critique.proposals import Proposal
 from pdgp.dialogue.moves import Term
 from pdgp.planning.formulas import Atom, Formula, Literal, Value
 from pdgp.planning.numbers import Time, show
 from pdgp.planning.plans import Step
-from pdgp.planning.printing import format_domain
+from pdgp.planning.tasks import TimedLiteral
 
 
 class Names:
@@ -69,31 +68,6 @@ def formula_term(formula: Formula) -> Term:
     )
 
 
-def content_of(proposal: Proposal) -> tuple[Term, ...]:
-    """The sections of a full `propose` move."""
-    return tuple(
-        Term(name, terms) for name, found in _sections(proposal) if (terms := tuple(found))
-    )
-
-
-def _sections(proposal: Proposal) -> Iterator[tuple[str, Iterable[Term]]]:
-    task, plan = proposal.published, proposal.plan
-    yield "context", map(Term, proposal.context)
-    if task and plan:
-        timed = [(formula_term(change.literal), change.time) for change in task.timed]
-        facts = [fact_term(*fact) for fact in proposal.circumstances.items()]
-        yield (
-            "circumstances",
-            [*facts, *(Term(term.name, term.arguments, time) for term, time in timed)],
-        )
-        yield "plan", map(step_term, plan.steps)
-        yield "new_circumstances", (fact_term(*fact) for fact in proposal.outcome.items())
-        yield "goal", map(formula_term, task.goal.conjuncts())
-    claims = (("promotes", proposal.promotes), ("demotes", proposal.demotes))
-    yield "values", (Term(sign, (Term(value),)) for sign, values in claims for value in values)
-    if task and plan:
-        yield (
-            "objects",
-            (Term(name, tuple(map(Term, types))) for name, types in task.objects.items()),
-        )
-        yield "definitions", [Term(" ".join(format_domain(task.domain).split()))]
+def timed_term(change: TimedLiteral) -> Term:
+    term = formula_term(change.literal)
+    return Term(term.name, term.arguments, change.time)

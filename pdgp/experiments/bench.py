@@ -12,10 +12,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from pdgp.errors import InputError, Place, TimeLimitError, unknown
+from pdgp.errors import InputError, TimeLimitError, unknown
 from pdgp.experiments.runner import Progress, Result, run_jobs
 from pdgp.experiments.suites import Instance, instances
-from pdgp.files import Location, write_text
+from pdgp.files import Location, make_folder, write_text
 from pdgp.formats import read_framework
 from pdgp.processes import command_of, run_capped
 from pdgp.solving.problems import Problem
@@ -83,6 +83,7 @@ def bench(
     seed: int = 0,
     hard_for: tuple[str, float] | None = None,
     workers: int = 1,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Benchmark:
     """Run pdgp and other solvers (names and command lines) on each instance and task.
@@ -99,12 +100,7 @@ def bench(
     commands |= {name: command_of(line) for name, line in solvers.items()}
     if hard_for and hard_for[0] not in commands:
         raise unknown("solver", hard_for[0], commands)
-    try:
-        (witnesses := folder / "witnesses").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"cannot make the folder: {error.strerror}", "", Place(str(folder))
-        ) from None
+    witnesses = make_folder(folder / "witnesses").absolute()
     queries = [(i, p) for i in instances(Path(suite), seed, folder / "instances") for p in problems]
 
     def run(names: Iterable[str]) -> dict[tuple[str, Instance, Problem], Result]:
@@ -115,7 +111,12 @@ def bench(
         }
         jobs = {each.key: each for each in runs.values()}
         results = run_jobs(
-            _measure, jobs, journal=folder / "journal.jsonl", workers=workers, progress=progress
+            _measure,
+            jobs,
+            journal=folder / "journal.jsonl",
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
         )
         return {key: results[each.key] for key, each in runs.items()}
 

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
+
+from pdgp.errors import InputError
 
 _Job = TypeVar("_Job")
 
@@ -21,17 +25,20 @@ def run_jobs(
     *,
     journal: Path | None = None,
     workers: int = 1,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Result]:
     """The result of each job, by its key. A key must change whenever its job does.
 
     Jobs whose keys are in `journal` are not run again; new results are added as they come.
+    They run in `workers` local processes, or on the Dask cluster at the address `scheduler`.
     """
     done = {key: result for key, result in _recorded(journal) if key in jobs}
     report = progress or (lambda *_: None)
     report(len(done), len(jobs))
-    for key, result in _results(
-        work, {key: job for key, job in jobs.items() if key not in done}, workers
+    left = {key: job for key, job in jobs.items() if key not in done}
+    for key, result in (
+        _on_cluster(work, left, scheduler) if scheduler else _results(work, left, workers)
     ):
         done[key] = result
         if journal:
@@ -66,3 +73,27 @@ def _results(
         yield from ((keys[future], future.result()) for future in as_completed(keys))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _on_cluster(
+    work: Callable[[_Job], Result], jobs: Mapping[str, _Job], address: str
+) -> Iterator[tuple[str, Result]]:
+    """Dask gives a lost worker's jobs to another."""
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise InputError(
+            "Dask is not installed",
+            "install it with: pip install distributed (the extra 'cluster')",
+        ) from None
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        # Dask looks inside tuples for tasks, so each job travels closed up in a function.
+        keys = {client.submit(partial(work, job), pure=False): key for key, job in jobs.items()}
+        yield from (
+            (keys[future], future.result())
+            for future in distributed.as_completed(keys, loop=client.loop)
+        )

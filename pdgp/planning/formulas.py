@@ -52,6 +52,15 @@ def show_atom(atom: Atom) -> str:
     return f"({' '.join(atom)})"
 
 
+def match(pattern: Atom, atom: Atom) -> dict[str, str] | None:
+    """The binding, if any, under which `atom` begins with `pattern`."""
+    binding: dict[str, str] = {}
+    for wanted, found in zip(pattern, atom, strict=False):
+        if found != (binding.setdefault(wanted, found) if wanted[0] == "?" else wanted):
+            return None
+    return binding if len(pattern) <= len(atom) else None
+
+
 def show_types(types: tuple[str, ...]) -> str:
     return types[0] if len(types) == 1 else f"(either {' '.join(types)})"
 

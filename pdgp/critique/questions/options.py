@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from pdgp.critique.appraisal import Appraisal
-from pdgp.critique.beliefs import match
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.timing import BEST_FEW
 from pdgp.critique.scenario import Candidate, Rule
 from pdgp.planning.actions import Action, Moment
-from pdgp.planning.formulas import Atom, show_atom
+from pdgp.planning.formulas import Atom, match, show_atom
 from pdgp.planning.numbers import Time, show
 from pdgp.planning.plans import Step
 from pdgp.wording import listed

@@ -1,0 +1,1 @@
+"""Agents that argue by themselves: their strategies, and simulating their dialogues."""

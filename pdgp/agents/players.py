@@ -1,0 +1,202 @@
+"""pdgp's own agent, and the interface that any other must have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any, Protocol
+
+from pdgp.agents.defence import reply
+from pdgp.agents.inquiry import Doubt, Inquiry
+from pdgp.agents.mending import amendments
+from pdgp.agents.minutes import Minutes
+from pdgp.agents.policies import Policy
+from pdgp.agents.strategies import Strategy
+from pdgp.critique.appraisal import Appraiser
+from pdgp.critique.findings import Standing
+from pdgp.critique.scenario import Scenario
+from pdgp.dialogue.content import Plans
+from pdgp.dialogue.moves import Locution, Move, Stage, Term
+from pdgp.dialogue.publishing import content_of
+from pdgp.dialogue.state import Dialogue, OpenProposal
+from pdgp.dialogue.terms import Names
+from pdgp.planning.tasks import Undefined
+
+L = Locution
+LONGEST_LULL = 3
+
+
+class Player(Protocol):
+    def speak(self, minutes: Minutes, lull: int) -> Move | None:
+        """A legal move, or None to pass. `lull` counts the rounds in which all have just passed."""
+
+
+class Debater:
+    """It is given only its own part of a scenario.
+
+    While a proposal is open it attacks at once or in the first lull, gives up on the plan in the
+    second, and accepts in the third; so every harm is raised before anyone accepts.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        view: Scenario,
+        minutes: Minutes,
+        strategy: Strategy,
+        policy: type[Policy],
+        *,
+        refine: bool,
+        seed: int,
+    ) -> None:
+        self._me = view.agents[name]
+        self._minutes = minutes
+        self._appraise = Appraiser(view)
+        self._strategy = strategy
+        self._policy = policy(self._me, minutes, self._appraise, refine=refine)
+        self._random = Random(f"{seed} {name}")
+        self._inquiry: Inquiry | None = None
+        self._mends: dict[str, list[Term]] = {}
+        self._rankings: Iterator[tuple[Locution, str, str]] | None = None
+
+    def _say(self, locution: Locution, plan: str = "", **fields: Any) -> Move:
+        return Move(locution, self._me.name, self._minutes.state.name, plan, **fields)
+
+    def speak(self, minutes: Minutes, lull: int) -> Move | None:
+        state, name = minutes.state, self._me.name
+        if name not in state.present:
+            joining = state.stage in (None, Stage.OPENING) and name not in state.left
+            return self._say(L.ENTER if state.stage else L.OPEN) if joining else None
+        if state.stage is Stage.CLOSING:
+            return self._say(L.LEAVE)
+        if state.stage is Stage.OPENING and len(state.present) < len(minutes.scenario.agents):
+            return None
+        if state.proposal is None:
+            return self._between_proposals(state, lull)
+        if attack := state.proposal.attack:
+            return reply(self._me, attack.move, minutes) if attack.defender == name else None
+        if state.stage in (Stage.CHANGING, Stage.REFINING):
+            return self._refining(state.proposal, lull)
+        if state.proposal.proponent == name:
+            return self._as_proponent(state.proposal, lull)
+        return (
+            None
+            if name in state.proposal.accepted_by
+            else self._as_respondent(state.proposal, lull)
+        )
+
+    def _between_proposals(self, state: Dialogue, lull: int) -> Move | None:
+        if state.stage is not Stage.SELECTING:
+            if offer := self._policy.next_offer(lull):
+                return self._say(L.PROPOSE, offer.name, content=content_of(offer))
+            if self._rankings is None and lull >= 2:
+                self._rankings = self._policy.rankings()
+            if ranking := next(self._rankings or iter(()), None):
+                return self._say(ranking[0], ranking[1], other=ranking[2])
+        if self._me.name in state.agreeing or not (state.selected or lull >= LONGEST_LULL):
+            return None
+        plan = state.selected or self._minutes.selection()
+        return self._say(L.AGREE, plan) if plan else self._say(L.LEAVE)
+
+    def _as_proponent(self, proposal: OpenProposal, lull: int) -> Move | None:
+        minutes, policy = self._minutes, self._policy
+        if not minutes.thread.exchanges and not lull:
+            return None
+        disliked = policy.weighs_every_harm and minutes.case().unoutranked(policy.audience)
+        ready = lull >= 2 or not policy.may_mend(proposal.plan)
+        return (
+            self._say(L.RETRACT, proposal.plan)
+            if ready and (disliked or minutes.fallen())
+            else None
+        )
+
+    def _as_respondent(self, proposal: OpenProposal, lull: int) -> Move | None:
+        minutes, plan = self._minutes, proposal.plan
+        if self._inquiry is None or self._inquiry.proposal.name != plan:
+            every_harm = self._policy.weighs_every_harm
+            self._inquiry = Inquiry(
+                self._me,
+                self._policy.audience,
+                minutes,
+                self._appraise,
+                self._random,
+                every_harm=every_harm,
+            )
+        inquiry = self._inquiry
+        inquiry.others_silent = lull > 0
+        fatal = inquiry.fatal_harms()
+        if minutes.fallen() or any(self._was_raised(harm) for harm in fatal):
+            if not self._policy.may_mend(plan):
+                return self._say(L.REJECT, plan)
+            if self._amendments(plan) and not proposal.requests_made:
+                return self._say(L.PROPOSE_CHANGE, plan, stage=Stage.REFINING)
+            return self._say(L.REJECT, plan) if lull else None
+        doubt = next(iter(inquiry.rebuttals()), None) or self._strategy(inquiry)
+        if doubt := doubt or (fatal[0] if fatal and lull >= 2 else None):
+            about = {"question": doubt.question.id, "element": doubt.element}
+            if doubt.evidence is None:
+                return self._say(L.QUESTION, plan, **about)
+            return self._say(
+                L.CHALLENGE, plan, **about, evidence_type="belief", evidence=doubt.evidence
+            )
+        return (
+            self._say(L.ACCEPT, plan)
+            if not fatal and (proposal.accepted_by or lull >= LONGEST_LULL)
+            else None
+        )
+
+    def _was_raised(self, harm: Doubt) -> bool:
+        """Whether an attack that stands, and not just the proposal, puts this harm on record."""
+        case = self._minutes.case()
+        replies = (
+            each
+            for each in self._minutes.thread.exchanges
+            if each.reply and not each.reply.evidence
+        )
+        raised = any(
+            f.by != case.proposal.by
+            and f.point.value == harm.value
+            and its is not Standing.ANSWERED
+            for f, its in case.findings
+        )
+        return raised or any(
+            each.attack.element == harm.element and each.attack.question.startswith("CQSE")
+            for each in replies
+        )
+
+    def _amendments(self, plan: str) -> list[Term]:
+        if plan not in self._mends:
+            self._mends[plan] = amendments(
+                self._me, self._policy.audience, self._minutes.proposals[plan], self._appraise
+            )
+        return self._mends[plan]
+
+    def _refining(self, proposal: OpenProposal, lull: int) -> Move | None:
+        """The critic who asked for the change proposes its steps. The mended plan then returns in
+        full.
+        """
+        me, plan = self._me, proposal.plan
+        if request := proposal.request:
+            waited_for = me.name != request.by and me.name not in request.accepted_by
+            return self._say(L.ACCEPT_CHANGE, plan, stage=request.stage) if waited_for else None
+        for each in proposal.undecided.values():
+            if me.name != each.by and me.name not in each.accepted_by:
+                unknown = me.beliefs and isinstance(
+                    me.beliefs.instance(Names().step(each.step)), Undefined
+                )
+                return self._say(
+                    L.REJECT_ACTION if unknown else L.ACCEPT_ACTION, plan, action=each.step
+                )
+        asker = next(
+            m.speaker for m in reversed(self._minutes.moves) if m.locution is L.PROPOSE_CHANGE
+        )
+        if asker == me.name and self._mends.get(plan) and not proposal.undecided:
+            return self._say(L.PROPOSE_ACTION, plan, action=self._mends[plan].pop(0))
+        if proposal.proponent != me.name or not lull:
+            return None
+        if original := self._minutes.proposals[plan].plan:
+            self._policy.revise(
+                plan,
+                Plans(self._appraise.scenario).refined(original, proposal.adopted.values(), ""),
+            )
+        return self._say(L.RETRACT, plan)

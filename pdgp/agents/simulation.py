@@ -1,0 +1,118 @@
+"""Playing a scenario out. Every move goes through the referee."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pdgp.agents.minutes import Minutes
+from pdgp.agents.players import LONGEST_LULL, Debater, Player
+from pdgp.agents.policies import POLICIES
+from pdgp.agents.strategies import Strategy, strategy_named
+from pdgp.critique.scenario import Scenario
+from pdgp.dialogue.moves import Locution, Move
+from pdgp.dialogue.referee import Refusal
+from pdgp.dialogue.rules import PDGP
+from pdgp.dialogue.transcripts import Transcript
+from pdgp.errors import InputError, unknown
+
+
+class Offer(NamedTuple):
+    by: str
+    plan: str
+    outcome: str
+    """`accepted` or `rejected`."""
+
+
+@dataclass(frozen=True)
+class Simulation:
+    minutes: Minutes
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return self.minutes.moves
+
+    @property
+    def transcript(self) -> Transcript:
+        return Transcript.of(self.moves)
+
+    @property
+    def agreed(self) -> str | None:
+        return self.minutes.state.agreed
+
+    @property
+    def proposals(self) -> list[Offer]:
+        accepted = self.minutes.state.accepted
+        return [
+            Offer(p.by, name, "accepted" if name in accepted else "rejected")
+            for name, p in self.minutes.proposals.items()
+        ]
+
+    @property
+    def questions(self) -> int:
+        """Challenges count too."""
+        return sum(move.locution in (Locution.QUESTION, Locution.CHALLENGE) for move in self.moves)
+
+
+def simulate(
+    scenario: Scenario,
+    *,
+    starter: str | None = None,
+    strategy: Strategy | str = "informed",
+    policy: str = "fair",
+    refine: bool = False,
+    seed: int = 0,
+    players: Mapping[str, Player] = {},
+) -> Simulation:
+    """Let the agents argue. `players` stand in for some of them.
+
+    Under the `fair` policy, fallen plans are mended if none is accepted, or always if `refine`.
+
+    >>> from pdgp import read_scenario
+    >>> simulate(read_scenario("example:journey"), starter="Paul").agreed
+    'PL2'
+    """
+    if len(scenario.agents) < 2:
+        raise InputError("a dialogue needs two agents", "add a section [agents.NAME]")
+    if policy not in POLICIES:
+        raise unknown("policy", policy, POLICIES)
+    choose = strategy_named(strategy) if isinstance(strategy, str) else strategy
+    minutes, names = Minutes(scenario, "D1"), list(scenario.agents)
+    cast: dict[str, Player] = {
+        name: Debater(
+            name,
+            scenario.seen_by(name),
+            minutes,
+            choose,
+            POLICIES[policy],
+            refine=refine,
+            seed=seed,
+        )
+        for name in names
+    }
+    cast |= {scenario.agent(name).name: player for name, player in players.items()}
+    first = scenario.agent(starter or names[0]).name
+    lull = 0
+    while lull <= LONGEST_LULL:
+        # Who starts decides who proposes first, and nothing about how a proposal is debated.
+        proposal = minutes.state.proposal
+        order = [proposal.proponent if proposal else first, *names]
+        spoken = ((name, cast[name].speak(minutes, lull)) for name in dict.fromkeys(order))
+        name, move = next(((name, move) for name, move in spoken if move), ("", None))
+        if move:
+            _play(minutes, name, move)
+        lull = 0 if move else lull + 1
+    return Simulation(minutes)
+
+
+def _play(minutes: Minutes, name: str, move: Move) -> None:
+    if (move.speaker, move.dialogue) != (name, minutes.state.name):
+        raise InputError(
+            f"{name} may only speak for itself, in dialogue {minutes.state.name}: {move}"
+        )
+    following = PDGP.play(minutes.state, move)
+    if isinstance(following, Refusal):
+        cause = f"{name}'s move {move} breaks {following.rule}: {following.message}"
+        raise InputError(cause, f"it may say: {', '.join(following.allowed)}")
+    minutes.record(move, following)

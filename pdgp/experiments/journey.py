@@ -1,0 +1,177 @@
+"""The thesis's Journey experiment (Chapters 6 and 7), run afresh.
+
+The thesis says which plans and beliefs are flawed in each case, and of what kind, but not which
+elements. Those are chosen here. No run depends on the published results.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from msgspec import structs
+
+from pdgp.abstract import Audience
+from pdgp.agents.simulation import Offer, simulate
+from pdgp.critique.proposals import proposals
+from pdgp.critique.scenario import Scenario
+from pdgp.critique.scenario_file import read_scenario
+from pdgp.experiments.runner import Progress, Result, run_jobs
+from pdgp.files import read_source, shipped
+from pdgp.planning.actions import Action, Effect
+from pdgp.planning.formulas import Literal
+from pdgp.planning.plans import Plan
+from pdgp.planning.problems import Statements, with_facts
+from pdgp.planning.tasks import Task
+
+STRATEGIES = ("s1", "s2", "random", "none", "informed")
+PREFERENCES = {
+    # John's order, and Paul's (Table 6.8)
+    1: ("money comfort friendship duration", "friendship comfort money duration"),
+    2: ("friendship duration money comfort", "friendship comfort money duration"),
+    3: ("duration money friendship comfort", "duration comfort money friendship"),
+    4: ("friendship money comfort duration", "money duration comfort friendship"),
+    5: ("money comfort friendship duration", "duration comfort friendship money"),
+}
+_LISTED = ("PL3", "PL6", "PL2", "PL1", "PL4", "PL5")
+"""The thesis breaks ties arbitrarily. This is the order in which its Table 7.7 broke them."""
+_FLAWED_PLANS = {
+    "A": {},
+    "B": {"PL1": "action", "PL2": "action", "PL3": "precondition"},
+    "C": {"PL2": "precondition", "PL3": "action", "PL4": "effect"},
+    "D": {"PL2": "precondition"},
+}
+_DOUBTED = {
+    # What the other agent does not believe, of what one agent's plans rely on
+    "B": ("John", ["trainRuns Manchester Paris", "trainRuns Inverness London"]),
+    "D": (
+        "Paul",
+        [
+            "coachRuns Manchester London",
+            "trainRuns Inverness Manchester",
+            "flightRuns Inverness Paris",
+            "trainRuns Manchester London",
+        ],
+    ),
+}
+
+
+class Run(NamedTuple):
+    case: str
+    preference: int
+    starter: str
+    policy: str
+    strategy: str
+    proposals: list[Offer]
+    agreed: str | None
+    questions: int
+
+
+def journey_scenario(case: str, preference: int) -> Scenario:
+    """`example:journey` with one case's flaws, and each plan's values declared as they are there."""
+    base = read_scenario("example:journey")
+    claims = proposals(base)
+    beliefs = {name: agent.beliefs for name, agent in base.agents.items() if agent.beliefs}
+    plans = {
+        n: replace(base.plans[n], promotes=claims[n].promotes, demotes=claims[n].demotes)
+        for n in _LISTED
+    }
+    for name, flaw in _FLAWED_PLANS[case].items():
+        candidate = plans[name]
+        assert candidate.plan
+        *others, last = candidate.plan.steps
+        # The plan's last leg becomes an action of its own, which the other agent sees differently.
+        own = structs.replace(
+            beliefs[candidate.by].domain.actions[last.call[0]],
+            name=f"{last.call[0]}-{name.lower()}",
+        )
+        beliefs = {
+            who: _knowing(task, own if who == candidate.by else _flawed(own, flaw))
+            for who, task in beliefs.items()
+        }
+        plans[name] = replace(
+            candidate, plan=Plan((*others, structs.replace(last, call=(own.name, *last.call[1:]))))
+        )
+    if case in _DOUBTED:
+        doubter, facts = _DOUBTED[case]
+        words = Statements([beliefs[doubter]])
+        beliefs[doubter] = with_facts(
+            beliefs[doubter], [words.fact(f"(not ({fact}))") for fact in facts]
+        )
+    agents = {
+        name: replace(agent, prefers=Audience.ranking(order.split()), beliefs=beliefs[name])
+        for (name, agent), order in zip(base.agents.items(), PREFERENCES[preference], strict=True)
+    }
+    return Scenario(
+        dict.fromkeys(base.values, ()), agents, plans, title=f"Journey {case}{preference}"
+    )
+
+
+def _flawed(action: Action, flaw: str) -> Action | None:
+    if flaw == "precondition":
+        needs = (*action.conditions[0], Literal(("in", "?to")))
+        return structs.replace(action, conditions=(needs, *action.conditions[1:]))
+    if flaw == "effect":
+        return structs.replace(
+            action, effects=(*action.effects[:2], (Effect(Literal(("in", "?from"))),))
+        )
+    return None
+
+
+def _knowing(task: Task, action: Action | None) -> Task:
+    actions = {**task.domain.actions, **({action.name: action} if action else {})}
+    return replace(task, domain=replace(task.domain, actions=actions))
+
+
+def journey_experiment(
+    *, workers: int = 1, scheduler: str | None = None, progress: Progress | None = None
+) -> list[Run]:
+    """Every case, preference, starter, policy and strategy."""
+    jobs = {
+        f"{case}{preference}": (case, preference)
+        for case, preference in product(_FLAWED_PLANS, PREFERENCES)
+    }
+    results = run_jobs(_runs, jobs, workers=workers, scheduler=scheduler, progress=progress)
+    runs = [Run(*row) for result in results.values() for row in result["runs"]]
+    return [run._replace(proposals=[Offer(*offer) for offer in run.proposals]) for run in runs]
+
+
+def _runs(job: tuple[str, int]) -> Result:
+    scenario, rows = journey_scenario(*job), []
+    for starter, policy, strategy in product(scenario.agents, ("thesis", "fair"), STRATEGIES):
+        played = simulate(scenario, starter=starter, policy=policy, strategy=strategy)
+        rows.append(
+            [*job, starter, policy, strategy, played.proposals, played.agreed, played.questions]
+        )
+    return {"runs": rows}
+
+
+def published_runs() -> list[Run]:
+    """What the thesis reports, for comparison."""
+    runs = []
+    for line in read_source(shipped("frameworks") / "journey" / "published.txt").text.splitlines():
+        if not line.startswith("#"):
+            (case, starter, agreed, *counts), offers = (part.split() for part in line.split("|"))
+            made = [
+                Offer(
+                    "Paul" if o[1:] in ("PL4", "PL5") else "John",
+                    o[1:],
+                    "accepted" if o[0] == "+" else "rejected",
+                )
+                for o in offers
+            ]
+            for strategy, count in zip(STRATEGIES, counts, strict=False):
+                runs.append(
+                    Run(
+                        case[0],
+                        int(case[1]),
+                        starter,
+                        "thesis",
+                        strategy,
+                        made,
+                        None if agreed == "-" else agreed,
+                        int(count),
+                    )
+                )
+    return runs

@@ -1,0 +1,109 @@
+"""Comparing strategies over generated scenarios."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from itertools import product
+from math import sqrt
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from pdgp.agents.simulation import Simulation, simulate
+from pdgp.agents.strategies import strategy_named
+from pdgp.experiments.runner import Progress, Result, run_jobs
+from pdgp.experiments.scenarios import Recipe
+from pdgp.files import Location, make_folder
+
+FLOOR = "floor"
+
+
+class Trial(NamedTuple):
+    """One generated scenario, played once with each strategy."""
+
+    recipe: Recipe
+    questions: dict[str, int]
+    """By strategy, with the `floor` that an all-knowing questioner would reach."""
+    agreed: str | None
+    same_outcomes: bool
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float
+    """Half the width of its 95% confidence interval, by the normal approximation."""
+
+    @classmethod
+    def of(cls, sample: Sequence[float]) -> Estimate:
+        return cls(
+            fmean(sample), 1.96 * stdev(sample) / sqrt(len(sample)) if len(sample) > 1 else 0
+        )
+
+
+def sweep(
+    *,
+    agents: Sequence[int] = (2, 3, 4),
+    conflict: Sequence[float] = (0.05, 0.15, 0.3),
+    evidence: Sequence[float] = (0.3, 0.6, 0.9),
+    plans: int = 12,
+    steps: tuple[int, int] = (10, 30),
+    runs: int = 10,
+    seed: int = 0,
+    strategies: Sequence[str] = ("informed", "s1", "s2"),
+    policy: str = "fair",
+    output: Location | None = None,
+    workers: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> list[Trial]:
+    """`runs` scenarios for each combination. With an `output` folder, a second call resumes."""
+    for name in strategies:
+        strategy_named(name)
+    grid = product(agents, conflict, evidence, range(seed * runs, (seed + 1) * runs))
+    jobs = [
+        (Recipe(a, plans, steps, conflict=c, evidence=e, seed=s), tuple(strategies), policy)
+        for a, c, e, s in grid
+    ]
+    keyed = {json.dumps(job): job for job in jobs}
+    journal = Path(make_folder(output), "journal.jsonl") if output else None
+    results = run_jobs(
+        _trial, keyed, journal=journal, workers=workers, scheduler=scheduler, progress=progress
+    )
+    return [Trial(keyed[key][0], **result) for key, result in results.items()]
+
+
+def _trial(job: tuple[Recipe, Sequence[str], str]) -> Result:
+    recipe, strategies, policy = job
+    scenario = Recipe(*recipe).scenario()
+    played = {
+        name: simulate(scenario, strategy=name, policy=policy, seed=recipe[-1])
+        for name in strategies
+    }
+    first, *rest = played.values()
+    return {
+        "questions": {
+            **{name: each.questions for name, each in played.items()},
+            FLOOR: floor(first),
+        },
+        "agreed": first.agreed,
+        "same_outcomes": all(
+            (each.proposals, each.agreed) == (first.proposals, first.agreed) for each in rest
+        ),
+    }
+
+
+def floor(simulation: Simulation) -> int:
+    """One attack for each plan that falls, and for each that stands one for each value on which
+    its proposal has to be corrected.
+    """
+    total = 0
+    for _, plan, outcome in simulation.proposals:
+        proposal = simulation.minutes.proposals[plan]
+        claimed = dict.fromkeys(proposal.promotes, 1) | dict.fromkeys(proposal.demotes, -1)
+        if outcome == "accepted":
+            signs = simulation.minutes.case(plan).signs
+            total += sum(claimed.get(value) != signs.get(value) for value in {*claimed, *signs})
+        else:
+            total += 1
+    return total

@@ -1,0 +1,216 @@
+"""A simulated dialogue as a story, and experiments as tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pdgp.agents.simulation import Offer, Simulation
+from pdgp.critique.questions.catalogue import question
+from pdgp.dialogue.doubts import parts_of
+from pdgp.dialogue.moves import Locution, Move
+from pdgp.experiments.journey import STRATEGIES, Run, published_runs
+from pdgp.experiments.sweeps import Estimate, Trial
+from pdgp.files import Location, write_text
+from pdgp.render.plots import line_chart
+from pdgp.render.tables import aligned, as_csv
+from pdgp.wording import counted, listed
+
+L = Locution
+_SENTENCES = {
+    L.ASSERT: "answers with {move.evidence}",
+    L.JUSTIFY: "answers with {move.evidence}",
+    L.CONCEDE: "concedes the point",
+    L.ACCEPT: "accepts {move.plan}",
+    L.REJECT: "rejects {move.plan}",
+    L.RETRACT: "withdraws {move.plan}",
+    L.PROPOSE_CHANGE: "asks to move on to {move.stage}",
+    L.REJECT_CHANGE: "declines",
+    L.PROPOSE_ACTION: "offers the step {move.action}",
+    L.REJECT_ACTION: "rejects that step",
+    L.RETRACT_ACTION: "withdraws that step",
+    L.PREFER: "prefers {move.plan} to {move.other}",
+    L.PREFER_EQUAL: "likes {move.plan} and {move.other} equally",
+    L.AGREE: "agrees on {move.plan}",
+}
+
+
+def narrated(move: Move) -> str | None:
+    """A move as a sentence, or None for a formality."""
+    if move.locution is L.PROPOSE:
+        claims = {
+            sign: [c.arguments[0].name for c in move.section("values") if c.name == sign]
+            for sign in ("promotes", "demotes")
+        }
+        case = listed(f"{sign} {listed(values)}" for sign, values in claims.items() if values)
+        return f"{move.speaker} proposes {move.plan}{f', which {case}' if case else ''}."
+    if move.locution in (L.QUESTION, L.CHALLENGE):
+        element, views = parts_of(move.element)
+        grounds = f" It believes {listed(map(str, views), most=3)}" + (
+            ", and has evidence." if move.evidence else "."
+        )
+        reason = grounds if views else f" It says: {move.evidence.name}." if move.evidence else ""
+        return (
+            f"{move.speaker} asks of {element}: "
+            f"{question(move.question).wording} ({move.question}){reason}"
+        )
+    sentence = _SENTENCES.get(move.locution)
+    return sentence and f"{move.speaker} {sentence.format(move=move)}."
+
+
+def simulation_text(simulation: Simulation) -> str:
+    flush_left = (L.PROPOSE, L.PREFER, L.PREFER_EQUAL, L.AGREE)
+    lines = [
+        ("" if move.locution in flush_left else "  ") + text
+        for move in simulation.moves
+        if (text := narrated(move))
+    ]
+    ending = f"Agreed: {simulation.agreed}" if simulation.agreed else "No agreement"
+    tally = (
+        f"{counted(len(simulation.proposals), 'proposal')} "
+        f"and {counted(simulation.questions, 'question')}"
+    )
+    return "\n".join([*lines, "", f"{ending}, after {tally}."]).strip()
+
+
+def simulation_json(simulation: Simulation | Run) -> dict[str, object]:
+    offers = [offer._asdict() for offer in simulation.proposals]
+    return {"proposals": offers, "questions": simulation.questions, "agreed": simulation.agreed}
+
+
+def journey_json(runs: Sequence[Run]) -> dict[str, object]:
+    tables = {"runs": runs, "published": published_runs()}
+    return {
+        name: [run._asdict() | simulation_json(run) for run in rows]
+        for name, rows in tables.items()
+    }
+
+
+def _offers(offers: Sequence[Offer]) -> str:
+    return " ".join(f"{'+' if outcome == 'accepted' else '-'}{plan}" for _, plan, outcome in offers)
+
+
+def journey_text(runs: Sequence[Run]) -> str:
+    ours, theirs = ({run[:5]: run for run in table} for table in (runs, published_runs()))
+    rows = [
+        (
+            "case",
+            "starter",
+            "proposals",
+            "agreed",
+            "published, if not the same",
+            "questions",
+            "published",
+            "fair",
+        )
+    ]
+    for pair in dict.fromkeys(run[:3] for run in runs):
+        own, printed = (
+            [table[key] for s in STRATEGIES if (key := (*pair, "thesis", s)) in table]
+            for table in (ours, theirs)
+        )
+        differs = (own[0].proposals, own[0].agreed) != (printed[0].proposals, printed[0].agreed)
+        other = f"{_offers(printed[0].proposals)}: {printed[0].agreed or '-'}" if differs else ""
+        counts = ("/".join(str(run.questions) for run in each) for each in (own, printed))
+        fair = ours[*pair, "fair", "informed"].agreed or "-"
+        rows.append(
+            (
+                f"{pair[0]}{pair[1]}",
+                pair[2],
+                _offers(own[0].proposals),
+                own[0].agreed or "-",
+                other,
+                *counts,
+                fair,
+            )
+        )
+    summary = [
+        f"Questions are for {'/'.join(STRATEGIES)}. {sum(not row[4] for row in rows)} "
+        f"of {len(rows) - 1} runs match the published ones."
+    ]
+    for policy in ("thesis", "fair"):
+        mine = [run for run in runs if run.policy == policy]
+        outcomes = {run[:3]: run.agreed for run in mine}
+        by_pair = [
+            {agreed for key, agreed in outcomes.items() if key[:2] == pair}
+            for pair in {key[:2] for key in outcomes}
+        ]
+        totals = listed(
+            f"{s} {sum(run.questions for run in mine if run.strategy == s)}" for s in STRATEGIES
+        )
+        summary.append(
+            f"{policy}: {list(outcomes.values()).count(None)} runs without agreement; the starter "
+            f"matters in {sum(len(each) > 1 for each in by_pair)} "
+            f"of {len(by_pair)} pairs; questions {totals}."
+        )
+    return "\n".join([aligned(rows), "", *summary])
+
+
+def _cells(trials: Sequence[Trial]) -> Iterator[tuple[str, dict[str, Estimate]]]:
+    groups = {"all": list(trials)}
+    for factor in ("agents", "conflict", "evidence"):
+        for trial in trials:
+            groups.setdefault(f"{factor} {getattr(trial.recipe, factor):g}", []).append(trial)
+    for label, group in groups.items():
+        yield (
+            label,
+            {
+                name: Estimate.of([trial.questions[name] for trial in group])
+                for name in group[0].questions
+            },
+        )
+
+
+def sweep_json(trials: Sequence[Trial]) -> dict[str, object]:
+    means = {
+        label: {name: each._asdict() for name, each in cell.items()}
+        for label, cell in _cells(trials)
+    }
+    return {
+        "questions": means,
+        "runs": [trial._asdict() | {"recipe": trial.recipe._asdict()} for trial in trials],
+    }
+
+
+def sweep_text(trials: Sequence[Trial]) -> str:
+    rows = [
+        [label, *(f"{e.mean:.1f} ± {e.margin:.1f}" for e in cell.values())]
+        for label, cell in _cells(trials)
+    ]
+    table = aligned([["mean questions", *trials[0].questions], *rows], right=range(1, len(rows[0])))
+    same, agreed = sum(t.same_outcomes for t in trials), sum(bool(t.agreed) for t in trials)
+    return (
+        f"{table}\n\n95% intervals. Of {len(trials)} scenarios, {same} "
+        f"end the same under every strategy, and {agreed} in agreement."
+    )
+
+
+def write_sweep(trials: Sequence[Trial], folder: Location) -> None:
+    """Write `results.csv` and `questions.svg`."""
+    header = [
+        "agents",
+        "conflict",
+        "evidence",
+        "seed",
+        "agreed",
+        "same_outcomes",
+        *trials[0].questions,
+    ]
+    rows = [
+        [t.recipe.agents, *t.recipe[4:], t.agreed or "", t.same_outcomes, *t.questions.values()]
+        for t in trials
+    ]
+    by_conflict = [
+        (float(label.split()[1]), cell)
+        for label, cell in _cells(trials)
+        if label.startswith("conflict")
+    ]
+    lines = {
+        name: sorted((share, cell[name].mean) for share, cell in by_conflict)
+        for name in trials[0].questions
+    }
+    write_text(Path(folder, "results.csv"), [as_csv([header, *rows])])
+    write_text(
+        Path(folder, "questions.svg"),
+        [line_chart(lines, "share of beliefs in conflict", "mean questions")],
+    )
