@@ -21,6 +21,7 @@ _HOMES = {
     "agents.strategies": ["STRATEGIES"],
     "critique.compiler": ["compile_debate", "compile_scenario"],
     "critique.debate": ["critique_scenario"],
+    "critique.explaining": ["explain_argument", "explain_plan"],
     "critique.findings": ["Force", "Point", "Question"],
     "critique.proposals": ["proposals"],
     "critique.questions.catalogue": ["question", "questions", "register_question"],
@@ -54,6 +55,9 @@ _HOMES = {
     "planning.plans": ["Plan", "Step", "parse_plan", "read_plan"],
     "planning.problems": ["parse_problem", "read_task"],
     "planning.validation": ["validate", "validate_plan"],
+    "render.drawing": ["draw"],
+    "render.report": ["report"],
+    "solving.conditions": ["acceptance_condition"],
     "solving.orders": ["survey"],
     "solving.semantics": ["Semantics"],
     "solving.tasks": [
@@ -85,6 +89,10 @@ if TYPE_CHECKING:
         compile_scenario as compile_scenario,
     )
     from pdgp.critique.debate import critique_scenario as critique_scenario
+    from pdgp.critique.explaining import (
+        explain_argument as explain_argument,
+        explain_plan as explain_plan,
+    )
     from pdgp.critique.findings import Force as Force, Point as Point, Question as Question
     from pdgp.critique.proposals import proposals as proposals
     from pdgp.critique.questions.catalogue import (
@@ -152,6 +160,9 @@ if TYPE_CHECKING:
     )
     from pdgp.planning.problems import parse_problem as parse_problem, read_task as read_task
     from pdgp.planning.validation import validate as validate, validate_plan as validate_plan
+    from pdgp.render.drawing import draw as draw
+    from pdgp.render.report import report as report
+    from pdgp.solving.conditions import acceptance_condition as acceptance_condition
     from pdgp.solving.orders import survey as survey
     from pdgp.solving.semantics import Semantics as Semantics
     from pdgp.solving.tasks import (

@@ -239,7 +239,7 @@ def test_a_sweep_on_a_cluster_survives_a_killed_worker(tmp_path):
     distributed = pytest.importorskip("distributed")
     grid = {"agents": [2, 3], "conflict": [0.1], "evidence": [0.5], "plans": 6, "runs": 10}
     with distributed.LocalCluster(
-        0, host="127.0.0.1", dashboard_address=None, processes=False, protocol="tcp"
+        n_workers=0, host="127.0.0.1", dashboard_address=None, processes=False, protocol="tcp"
     ) as cluster:
         address = cluster.scheduler_address
         options = [

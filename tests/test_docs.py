@@ -51,6 +51,16 @@ def test_page(page, cli, monkeypatch):
         exec(snippet, {})
 
 
+def picture():
+    compiled = pdgp.evaluate(pdgp.read_scenario("example:journey")).compiled
+    return pdgp.draw(compiled.only("PL1").value_based("Paul"))
+
+
+def test_the_readme_picture_is_current():
+    assert (ROOT / "docs/journey.svg").read_text(encoding="utf-8") == picture()
+
+
 if __name__ == "__main__":
+    (ROOT / "docs/journey.svg").write_text(picture(), encoding="utf-8")
     for path in PAGES:
         path.write_text(regenerated(path.read_text(encoding="utf-8")), encoding="utf-8")

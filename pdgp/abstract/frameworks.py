@@ -18,6 +18,7 @@ import numpy as np
 from pdgp import limits
 from pdgp.abstract.audience import Audience, check_value_count
 from pdgp.abstract.graph import Graph, Ints, Mask
+from pdgp.display import Displayable
 from pdgp.errors import InputError, unknown
 from pdgp.files import canonical
 
@@ -54,7 +55,7 @@ class Numbered(Sequence[str]):
         return int(name) - 1 if plain and int(name) in self._numbers else None
 
 
-class Framework:
+class Framework(Displayable):
     """Arguments and the attacks between them (Dung 1995).
 
     `notes` says in words what some of the arguments are; it has no effect on any answer.

@@ -10,7 +10,7 @@ from pdgp.critique.cases import Case, cases
 from pdgp.critique.choice import recommend
 from pdgp.critique.compiler import compile_debate
 from pdgp.critique.debate import standing_against
-from pdgp.critique.findings import Force, Standing
+from pdgp.critique.findings import Standing
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import Scenario
 from pdgp.dialogue.arguments import Builder
@@ -88,11 +88,7 @@ class Minutes:
 
     def fallen(self) -> bool:
         """Whether an objection to the latest plan has not been put down."""
-        findings = self.case().findings if self.thread.exchanges else ()
-        return any(
-            f.question.force is Force.OBJECTION and its is not Standing.ANSWERED
-            for f, its in findings
-        )
+        return bool(self.thread.exchanges) and not self.case().sound
 
     def accepted(self) -> list[str]:
         position = {name: n for n, name in enumerate(self.agenda)}

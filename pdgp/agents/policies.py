@@ -22,7 +22,7 @@ _MOST_REVISIONS = 2
 
 
 class Policy:
-    """`fair`: offer every plan that could be accepted, raise every harm, and rank what is accepted."""
+    """`fair`: offer each plan that could be accepted, raise every harm, and state preferences."""
 
     weighs_every_harm = True
 
@@ -42,7 +42,7 @@ class Policy:
         return (proposal for proposal, acceptable in offers if acceptable)
 
     def _honest(self, candidate: Candidate) -> tuple[Proposal, bool]:
-        """The proposal without claims that its proposer can refute, and whether it would accept it."""
+        """The proposal less any claim that its proposer can refute, and if it would accept it."""
         proposal = propose(candidate, self._appraise)
         findings = Examination(proposal, self._me, self._appraise).ask(
             q for q in questions() if q.defeats

@@ -15,6 +15,7 @@ from pdgp.dialogue.moves import Locution, Move
 from pdgp.dialogue.referee import Refusal
 from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.transcripts import Transcript
+from pdgp.display import Displayable
 from pdgp.errors import InputError, unknown
 
 
@@ -26,7 +27,7 @@ class Offer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Displayable):
     minutes: Minutes
 
     @property

@@ -23,7 +23,7 @@ _CONTEXT = {"CQPP-02": "suitability", "CQPP-03": "suitability", "CQSC-01": "vali
 
 
 def _priority(question: Question, types: tuple[str, str]) -> tuple[int, int]:
-    """Table 5.2: within each of the two types, the plan, its actions, its context; then the rest."""
+    """Table 5.2: for each of the two types, the plan, actions and context; then the rest."""
     scope = 2 if question.id in _CONTEXT else 1 if question.layer <= 3 else 0
     kind = _CONTEXT.get(question.id, question.type)
     return (types.index(kind), scope) if kind in types else (2, scope != 1)
@@ -54,7 +54,7 @@ def at_random(inquiry: Inquiry) -> Doubt | None:
 
 
 def everything(inquiry: Inquiry) -> Doubt | None:
-    """The thesis's NoSt: each question that can defeat, on each element, with or without a reason."""
+    """The thesis's NoSt: each question that can defeat, on each element, even with no reason."""
     order = {question.id: n for n, question in enumerate(questions())}
     doubts = [*inquiry.identified(), *inquiry.unasked(_idle_questions(inquiry))]
     return min(doubts, key=lambda doubt: order[doubt.question.id], default=None)
@@ -96,7 +96,7 @@ def informed(inquiry: Inquiry) -> Doubt | None:
 
 
 def _chance_of_an_answer(inquiry: Inquiry, doubt: Doubt) -> float:
-    """Nil where the record or this agent's own evidence rules one out; else learnt from its kind."""
+    """Nil where the record or the agent's evidence rules one out; else learnt from its kind."""
     minutes, proposer = inquiry.minutes, inquiry.proposal.by
     backed = {topic_of(view) for view in each_of(doubt.evidence)} if doubt.topics else set()
     outweighs = not minutes.scenario.trust.prefers(proposer, inquiry.me.name)

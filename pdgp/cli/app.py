@@ -15,6 +15,7 @@ _JOBS = {
         "scenarios": ["evaluate", "critique", "compile", "init", "plan", "questions"],
         "plans": ["validate"],
     },
+    "Explain and show": {"views": ["explain", "draw", "report"]},
     "Play and follow dialogues": {"dialogues": ["simulate", "check", "format"]},
     "Solve frameworks": {"solve": ["solve", "audiences"], "frameworks": ["convert", "generate"]},
     "Measure and explore": {"experiments": ["experiment", "bench"], "examples": ["examples"]},

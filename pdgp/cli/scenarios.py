@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from pdgp.dialogue.arguments import Hearing
 
 
-def _heard(
+def heard(
     scenario: str | None, transcript: str | None, at: int | None, dialogue: str | None
 ) -> tuple[Debate, Hearing | None]:
     """What was said in a transcript, or else all that could be said in a scenario."""
@@ -71,7 +71,7 @@ def evaluate(audiences: tuple[str, ...], as_json: bool, **source: Any) -> None:
     """
     from pdgp.render.verdicts import evaluation_json, evaluation_text
 
-    debate, hearing = _heard(**source)
+    debate, hearing = heard(**source)
     evaluation = pdgp.evaluate_debate(debate, audiences)
     if hearing is None:
         show(as_json, lambda: evaluation_json(evaluation), lambda: evaluation_text(evaluation))
@@ -161,7 +161,7 @@ def compile_(
     Example:
       pdgp compile example:journey --as dung --audience Paul -o paul.apx
     """
-    debate, _ = _heard(scenario, transcript, at, dialogue)
+    debate, _ = heard(scenario, transcript, at, dialogue)
     write_framework(pdgp.compile_debate(debate).framework(kind, audience), **output)
 
 

@@ -153,10 +153,15 @@ def _stream_json(found: Iterator[Any], semantics: str, labelled: bool) -> None:
     metavar="PARTIAL",
     help="Consider only orders that fit this one; replaces the file's own.",
 )
+@click.option(
+    "--conditions", is_flag=True, help="Also say which orders accept each subjective argument."
+)
 @time_limited
 @from_option
 @json_option
-def audiences(file: str, audience: str | None, source_format: str | None, as_json: bool) -> None:
+def audiences(
+    file: str, audience: str | None, source_format: str | None, conditions: bool, as_json: bool
+) -> None:
     """Give each argument's status over every order of values.
 
     An argument is objective if every order accepts it, indefensible if none does, and otherwise
@@ -166,5 +171,24 @@ def audiences(file: str, audience: str | None, source_format: str | None, as_jso
     Example:
       pdgp audiences example:hal-carla
     """
-    found = pdgp.survey(pdgp.read_framework(file, source_format), audience)
-    show(as_json, lambda: survey_json(found), lambda: survey_text(found))
+    framework = pdgp.read_framework(file, source_format)
+    found = pdgp.survey(framework, audience)
+    if not (conditions and isinstance(framework, pdgp.ValueFramework)):
+        show(as_json, lambda: survey_json(found), lambda: survey_text(found))
+        return
+    from pdgp.render.explanations import condition_json, condition_text
+
+    when = {
+        name: pdgp.acceptance_condition(framework, name, audience)
+        for name in found
+        if found[name].status == "subjective"
+    }
+    lines = (f"\n{name} is {condition_text(each)}." for name, each in when.items())
+    show(
+        as_json,
+        lambda: (
+            survey_json(found)
+            | {"conditions": {name: condition_json(each) for name, each in when.items()}}
+        ),
+        lambda: survey_text(found) + "\n" + "".join(lines),
+    )

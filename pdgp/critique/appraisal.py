@@ -132,7 +132,8 @@ class Appraisal:
             else:
                 yield f"{rule.body} {'never' if rule.word == 'sometime' else 'always'} holds"
         else:
-            for atom in rule.atoms():
+            nonzero = [atom for atom in rule.atoms() if not is_total(atom) or run.state(tick)(atom)]
+            for atom in nonzero or rule.atoms():
                 value = run.state(tick)(atom)
                 if atom == TOTAL_TIME:
                     yield f"it takes {show(run.makespan)}"

@@ -10,6 +10,8 @@ from pdgp.critique.compiler import Compilation
 from pdgp.critique.findings import Finding, Force, Standing
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import GOAL
+from pdgp.solving.conditions import Condition
+from pdgp.solving.shares import Share
 from pdgp.solving.tasks import labellings
 
 _WORST_FIRST = list(Standing)
@@ -31,6 +33,26 @@ class Case:
         return gains | {
             value: -1 for value, standing in self.harms.items() if standing is not Standing.ANSWERED
         }
+
+    @property
+    def sound(self) -> bool:
+        """Whether every objection to the plan has been answered."""
+        return all(
+            its is Standing.ANSWERED
+            for f, its in self.findings
+            if f.question.force is Force.OBJECTION
+        )
+
+    @property
+    def accepted_when(self) -> Condition:
+        """With `goal` last: when the highest value that it affects is one that it promotes."""
+        gains, harms = (
+            [value for value, its in self.signs.items() if its == sign] for sign in (1, -1)
+        )
+        if not (self.sound and harms):
+            return Condition((Audience(),) * self.sound, Share(int(self.sound)))
+        cases = tuple(Audience((gain, harm) for harm in harms) for gain in gains)
+        return Condition(cases, Share(len(gains) / len(self.signs)))
 
     def outranking(self, harm: str, audience: Audience) -> str | None:
         """The highest of the plan's undisputed values that outranks a harm, if any does."""

@@ -57,6 +57,15 @@ class Compilation:
             )
         return None
 
+    def only(self, plan: str) -> Compilation:
+        """The arguments about one plan, with the evidence that bears on them."""
+        kept = {name for name, argument in self.arguments.items() if argument.plan == plan}
+        for _ in ("answers", "counters"):
+            kept |= {source for source, target in self.attacks if target in kept}
+        arguments = {name: argument for name, argument in self.arguments.items() if name in kept}
+        attacks = dict.fromkeys(attack for attack in self.attacks if kept.issuperset(attack))
+        return Compilation(self.scenario, arguments, attacks, {plan: self.plans[plan]})
+
     def framework(self, kind: str, audience: Audience | str = "") -> Framework:
         kinds = {"dung": self.dung, "vaf": self.value_based, "eaf": self.extended}
         if kind not in kinds:
@@ -155,7 +164,7 @@ class _Compiler:
                 "harm",
                 [name, value],
                 value,
-                f"{finding.by} on {name}: {finding.point.message}",
+                _note(finding),
                 finding,
             )
             self._answer(finding, harm)
@@ -165,7 +174,7 @@ class _Compiler:
         for finding in findings:
             force, denied = finding.question.force, finding.point.value or ""
             if force is Force.OBJECTION or (force is Force.DENIAL and denied in benefits):
-                note = f"{finding.by} on {name}: {finding.point.message}"
+                note = _note(finding)
                 objection = self._add(
                     "objection", [name, finding.by, finding.question.id], None, note, finding
                 )
@@ -179,7 +188,7 @@ class _Compiler:
             self._attack(self.evidence[answer], target)
 
     def _clash(self, answer: Evidence) -> str:
-        """An answer, with counter-evidence of its own: how one clash ends has no effect on another."""
+        """An answer, with counter-evidence of its own: no clash has any effect on another."""
 
         def add(role: str, evidence: Evidence, *agents: str) -> str:
             note = f"{evidence.by} has evidence for {evidence.statement}"
@@ -204,3 +213,8 @@ def _distinct_harms(findings: list[Finding]) -> list[tuple[str, Finding]]:
         for (v, answers), finding in harms.items()
         if not answers or (v, frozenset()) not in harms
     ]
+
+
+def _note(finding: Finding) -> str:
+    beliefs = "".join(f"; {agent} believes {belief}" for agent, belief in finding.beliefs.items())
+    return f"{finding.by}: {finding.point.message}{beliefs}"

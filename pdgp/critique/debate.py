@@ -21,11 +21,12 @@ from pdgp.critique.findings import Evidence, Finding, Standing
 from pdgp.critique.proposals import Proposal, propose
 from pdgp.critique.questions.catalogue import questions
 from pdgp.critique.scenario import Agent, Scenario
+from pdgp.display import Displayable
 from pdgp.wording import listed
 
 
 @dataclass(frozen=True)
-class Debate:
+class Debate(Displayable):
     """What has been said, in the form that the compiler takes."""
 
     scenario: Scenario

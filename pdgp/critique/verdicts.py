@@ -14,6 +14,7 @@ from pdgp.critique.compiler import Compilation, compile_debate
 from pdgp.critique.debate import Debate, critique_scenario
 from pdgp.critique.reasons import Reasons
 from pdgp.critique.scenario import Scenario
+from pdgp.display import Displayable
 from pdgp.solving.orders import Standing, survey
 
 
@@ -48,7 +49,7 @@ class Opinion:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Displayable):
     debate: Debate
     compiled: Compilation
     cases: Mapping[str, Case]

@@ -62,6 +62,27 @@ class Hearing:
         return evaluate_debate(self.debate, audiences)
 
 
+def played_moves(
+    transcript: Transcript,
+    scenario: Scenario | None,
+    *,
+    at: int | None = None,
+    dialogue: str | None = None,
+) -> tuple[str, list[tuple[int, Move]]]:
+    """One dialogue's name, and its moves with their lines. A violation is an error here."""
+    check = check_transcript(transcript, scenario, at=at)
+    for line, rule, message, hint, place in check.violations:
+        if rule != "consistency":
+            raise InputError(f"{message} ({rule})", hint, place or Place(transcript.name, line))
+    name = check.dialogue(dialogue).name
+    moves = [
+        (n, m)
+        for n, m in transcript.entries
+        if isinstance(m, Move) and m.dialogue == name and n <= (n if at is None else at)
+    ]
+    return name, moves
+
+
 def hear(
     transcript: Transcript,
     scenario: Scenario | None = None,
@@ -74,16 +95,7 @@ def hear(
     A bare plan name stands for the scenario's full proposal. With no scenario, the agents and
     values are those that the transcript mentions, and nobody's order is known.
     """
-    check = check_transcript(transcript, scenario, at=at)
-    for line, rule, message, hint, place in check.violations:
-        if rule != "consistency":
-            raise InputError(f"{message} ({rule})", hint, place or Place(transcript.name, line))
-    name = check.dialogue(dialogue).name
-    moves = [
-        (n, m)
-        for n, m in transcript.entries
-        if isinstance(m, Move) and m.dialogue == name and n <= (n if at is None else at)
-    ]
+    name, moves = played_moves(transcript, scenario, at=at, dialogue=dialogue)
     state, threads = _threads(name, moves)
     builder = Builder(scenario or _implied(state, threads), state)
     fallen = (Outcome.RETRACTED, Outcome.LAPSED)

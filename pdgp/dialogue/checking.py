@@ -19,6 +19,7 @@ from pdgp.dialogue.referee import Refusal
 from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.state import Dialogue
 from pdgp.dialogue.transcripts import Transcript, Unreadable
+from pdgp.display import Displayable
 from pdgp.errors import InputError, Place, unknown
 from pdgp.wording import listed
 
@@ -37,7 +38,7 @@ class Violation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Displayable):
     name: str
     violations: Sequence[Violation]
     dialogues: Mapping[str, Dialogue]
@@ -64,12 +65,10 @@ def check_transcript(
     transcript: Transcript, scenario: Scenario | None = None, *, at: int | None = None
 ) -> Check:
     """Referee every move, or those up to line `at`. With a scenario, check their content too."""
-    if not any(isinstance(item, Move | Unreadable) for _, item in transcript.entries):
-        raise InputError(
-            "there are no moves here",
-            "expected open_dialogue(AGENT, DIALOGUE)",
-            Place(transcript.name, 1),
-        )
+    if not any(isinstance(item, Move) for _, item in transcript.entries):
+        errors = (item.error for _, item in transcript.entries if isinstance(item, Unreadable))
+        hint = "expected open_dialogue(AGENT, DIALOGUE)"
+        raise next(errors, InputError("there are no moves here", hint, Place(transcript.name, 1)))
     checker = _Checker(transcript, scenario)
     for line, item in transcript.entries:
         if at is not None and line > at:

@@ -69,7 +69,7 @@ class Run(NamedTuple):
 
 
 def journey_scenario(case: str, preference: int) -> Scenario:
-    """`example:journey` with one case's flaws, and each plan's values declared as they are there."""
+    """`example:journey` with one case's flaws, and its plans' values declared."""
     base = read_scenario("example:journey")
     claims = proposals(base)
     beliefs = {name: agent.beliefs for name, agent in base.agents.items() if agent.beliefs}

@@ -10,7 +10,7 @@ from pdgp.formats.parts import Parts, fresh_names
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "&": "&amp;"})
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
 
 
@@ -20,20 +20,20 @@ def render(framework: Framework) -> Iterator[str]:
     values = {**parts.values, **dict.fromkeys(parts.facts, "fact")}
     yield "digraph framework {\n"
     if parts.prefers:
-        yield f"  label={_quoted(', '.join(' > '.join(pair) for pair in parts.prefers))};\n"
+        yield f"  label={quoted(', '.join(' > '.join(pair) for pair in parts.prefers))};\n"
     for name in parts.arguments:
-        label = _quoted(f"{name}\n({values[name]})" if name in values else name)
-        note = f", tooltip={_quoted(parts.notes[name])}" if name in parts.notes else ""
-        yield f"  {_quoted(name)} [label={label}{note}];\n"
+        label = quoted(f"{name}\n({values[name]})" if name in values else name)
+        note = f", tooltip={quoted(parts.notes[name])}" if name in parts.notes else ""
+        yield f"  {quoted(name)} [label={label}{note}];\n"
     routed = [*dict.fromkeys(((x,), y) for _, x, y in parts.meta), *parts.joint]
     points = dict(zip(routed, fresh_names("via", len(routed), parts.arguments), strict=True))
     for source, target in parts.attacks:
         if ((source,), target) not in points:
-            yield f"  {_quoted(source)} -> {_quoted(target)};\n"
+            yield f"  {quoted(source)} -> {quoted(target)};\n"
     for (sources, target), point in points.items():
         yield f"  {point} [shape=point];\n"
-        yield from (f"  {_quoted(source)} -> {point} [arrowhead=none];\n" for source in sources)
-        yield f"  {point} -> {_quoted(target)};\n"
+        yield from (f"  {quoted(source)} -> {point} [arrowhead=none];\n" for source in sources)
+        yield f"  {point} -> {quoted(target)};\n"
     for z, x, y in parts.meta:
-        yield f"  {_quoted(z)} -> {points[(x,), y]} [arrowhead=normalnormal];\n"
+        yield f"  {quoted(z)} -> {points[(x,), y]} [arrowhead=normalnormal];\n"
     yield "}\n"

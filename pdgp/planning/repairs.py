@@ -142,13 +142,16 @@ def tightened(run: Run) -> Run:
             if round_number:
                 steps.append(Step(step.call, step.start - room.earlier, step.duration))
                 continue
-            least = (
-                to_time(duration_range(action, run.history.before(run.starts[index].tick))[0])
-                if action
-                else 0
-            )
-            shorter = step.duration and least and max(least, step.duration - room.end_earlier)
-            steps.append(Step(step.call, step.start, shorter or step.duration))
+            if action and step.duration:
+                least = to_time(
+                    duration_range(action, run.history.before(run.starts[index].tick))[0]
+                )
+                step = Step(
+                    step.call,
+                    step.start,
+                    max(least or step.duration, step.duration - room.end_earlier),
+                )
+            steps.append(step)
         if round_number and tuple(steps) == run.plan.steps:
             break
         if (tighter := check_plan(run.task, Plan(tuple(steps)))).valid:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from pdgp.display import Displayable
 from pdgp.planning.actions import Action, Moment
 from pdgp.planning.faults import Fault, Narrator
 from pdgp.planning.formulas import (
@@ -41,7 +42,7 @@ class Support(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(Displayable):
     """A plan played out in a task. Steps are known by their index in the plan."""
 
     task: Task

@@ -92,7 +92,7 @@ def _offers(offers: Sequence[Offer]) -> str:
 
 def journey_text(runs: Sequence[Run]) -> str:
     ours, theirs = ({run[:5]: run for run in table} for table in (runs, published_runs()))
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
             "case",
             "starter",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from pdgp.critique.cases import Case
 from pdgp.critique.verdicts import Evaluation, Judgement, Opinion
+from pdgp.render.explanations import condition_json, condition_text
 from pdgp.render.extensions import standing_json
 from pdgp.render.runs import number
 from pdgp.render.tables import aligned
@@ -34,6 +35,8 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
             "makespan": number(proposal.plan.makespan) if proposal.plan else None,
             "promotes": _with_sign(case, 1),
             "demotes": _with_sign(case, -1),
+            "share": case.accepted_when.share and case.accepted_when.share.value,
+            "accepted_when": condition_json(case.accepted_when),
             **standing_json(evaluation.status[proposal.name]),
         }
 
@@ -81,7 +84,11 @@ def verdict_sentences(evaluation: Evaluation, plan: str) -> Iterator[str]:
 
 
 def evaluation_text(evaluation: Evaluation) -> str:
-    sentences = [line for plan in evaluation.cases for line in verdict_sentences(evaluation, plan)]
+    sentences: list[str] = []
+    for plan, case in evaluation.cases.items():
+        sentences += verdict_sentences(evaluation, plan)
+        if str(case.accepted_when) not in ("always", "never"):
+            sentences.append(f"  It is {condition_text(case.accepted_when)}.")
     table = aligned(verdict_rows(evaluation))
     return "\n".join(
         [table, f"(* its choice; {_STATUS_NOTE})", "", recommendation(evaluation), "", *sentences]

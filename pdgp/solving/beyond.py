@@ -6,7 +6,8 @@ other extensions.
 
 from __future__ import annotations
 
-from pdgp.abstract import CollectiveFramework, ExtendedFramework, Framework, Graph, Mask
+from pdgp.abstract import ExtendedFramework, Framework, Mask
+from pdgp.abstract.metalevel import flattened
 from pdgp.errors import InputError
 from pdgp.solving.effort import Effort
 from pdgp.solving.search import Search
@@ -49,22 +50,7 @@ def _grounded(framework: Framework, effort: Effort) -> Mask:
     those that the flattened framework's linear sweep finds.
     """
     consequences = Consequences(framework, effort)
-    members = closure(_flattened(framework)).members[: framework.graph.size]
+    members = closure(flattened(framework)).members[: framework.graph.size]
     while ((defended := consequences.of(members, "defended")) & ~members).any():
         members = members | defended
     return members
-
-
-def _flattened(framework: Framework) -> Graph:
-    """The metalevel graph: each argument, then its rejection, then each attack."""
-    size, number = framework.graph.size, framework.position
-    attacks: list[tuple[tuple[int, ...], int]] = [((a,), b) for a, b in framework.graph]
-    if isinstance(framework, CollectiveFramework):
-        attacks += [(tuple(map(number, group)), number(b)) for group, b in framework.joint_attacks]
-    node = {attack: 2 * size + index for index, attack in enumerate(attacks)}
-    edges = [(argument, size + argument) for argument in range(size)]
-    edges += [(size + member, n) for (group, _), n in node.items() for member in group]
-    edges += [(n, target) for (_, target), n in node.items()]
-    if isinstance(framework, ExtendedFramework):
-        edges += [(number(z), node[(number(x),), number(y)]) for z, x, y in framework.meta_attacks]
-    return Graph.of_pairs(2 * size + len(attacks), edges)

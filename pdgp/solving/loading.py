@@ -14,6 +14,7 @@ from typing import NamedTuple
 from clingo import Backend
 
 from pdgp.abstract import CollectiveFramework, ExtendedFramework, Framework, Graph, Ints
+from pdgp.abstract.metalevel import attacks_of
 from pdgp.solving.effort import Effort
 from pdgp.solving.program import Program
 from pdgp.solving.templates import template
@@ -40,10 +41,9 @@ def _facts(framework: Framework) -> tuple[str, str]:
     """The encoding of this kind of framework, and its input. Arguments go by number."""
     number = framework.position
     if isinstance(framework, CollectiveFramework):
-        attacks = [*(((a,), b) for a, b in framework.attacks), *framework.joint_attacks]
         return "collective", "".join(
             f"att({n},{number(target)})." + "".join(f"mem({n},{number(each)})." for each in group)
-            for n, (group, target) in enumerate(attacks)
+            for n, (group, target, _) in enumerate(attacks_of(framework))
         )
     assert isinstance(framework, ExtendedFramework)
     facts = [f"att({source},{target})." for source, target in framework.graph]

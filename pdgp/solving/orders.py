@@ -59,7 +59,7 @@ def survey(
     names = list(framework.arguments if arguments is None else arguments)
     asked = slice(None) if arguments is None else [framework.position(name) for name in names]
     values = list(dict.fromkeys(framework.values.values()))
-    program, out, over = _program(framework, audience, values, semantics, effort)
+    program, out, over = ranking_program(framework, audience, values, semantics, effort)
     pairs = np.triu_indices(len(values), 1)
     unused = Audience(audience.steps, framework.value_names)
 
@@ -87,18 +87,23 @@ def _completed(ranking: list[str], audience: Audience) -> Order:
     return Audience([*pairwise(ranking), *audience.steps], audience.values).values
 
 
-def _program(
+def ranking_program(
     framework: ValueFramework, audience: Audience, values: list[str], semantics: str, effort: Effort
 ) -> tuple[Program, Ints, Ints]:
-    """The program, with its literals for `out/1` and, as a square array, `over/2`."""
+    """The program, with its literals for `out/1` and, as a square array, `over/2`.
+
+    It ranks `values`, which must begin with those that arguments have, in the framework's order.
+    """
     graph, number = framework.for_audience(audience).graph, framework.value_numbers
     knots = _knots(graph, number, unvalued=len(framework.value_names))
     ranked = [
         (i, j) for i, v in enumerate(values) for j, w in enumerate(values) if audience.prefers(v, w)
     ]
     facts = f"value(0..{len(values) - 1})." + "".join(f"prefers({i},{j})." for i, j in ranked)
+    # An argument with no value, or a fact, gets a number that no ranked value has.
+    number = np.where(number < len(framework.value_names), number, len(values))
     attacks = graph.sources, graph.targets, number[graph.sources], number[graph.targets]
-    side = len(framework.value_names) + 2
+    side = len(values) + 1
     if (knots >= 0).any():
         facts += f"arg(0..{graph.size - 1})."
         facts += "att(%d,%d,%d,%d)." * len(graph) % tuple(np.column_stack(attacks).ravel().tolist())

@@ -125,6 +125,14 @@ class Program:
         self._search(assumptions, 1, keep, patience)
         return found[0] if found else None
 
+    def cheapest(self, read: Ints, assume: Sequence[int], avoid: Sequence[int]) -> Mask | None:
+        """As `solve`, in a model where as few of `avoid` hold as can be."""
+        with self.control.backend() as backend:
+            backend.add_minimize(0, [(literal, 1) for literal in avoid])
+        self._settings.solver.opt_strategy = "usc"
+        found = [truths(model, read) for model in self.models(assume)]
+        return found[-1] if found else None
+
     def count(self) -> int:
         self._search([], 0, None, None)
         return int(self.control.statistics["summary"]["models"]["enumerated"])

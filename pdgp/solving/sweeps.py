@@ -26,16 +26,21 @@ class Labels(NamedTuple):
 
 def closure(graph: Graph, admissible: Mask | None = None) -> Labels:
     """The least complete extension that includes an admissible set: by default the grounded one."""
-    return _sweep(graph, graph, admissible)
+    return _sweep(graph, graph, admissible)[0]
 
 
 def greedy(graph: Graph, admissible: Mask | None = None) -> Labels:
     """A larger complete extension: it also takes any argument that defends itself."""
     one_way = ~graph.returned() | (graph.sources == graph.targets)
-    return _sweep(graph, graph.with_edges(one_way), admissible)
+    return _sweep(graph, graph.with_edges(one_way), admissible)[0]
 
 
-def _sweep(graph: Graph, threats: Graph, admissible: Mask | None) -> Labels:
+def acceptance_order(graph: Graph) -> list[int]:
+    """The grounded extension, with the arguments that have the shortest defence first."""
+    return _sweep(graph, graph, None)[1]
+
+
+def _sweep(graph: Graph, threats: Graph, admissible: Mask | None) -> tuple[Labels, list[int]]:
     """Accept each argument once all that threaten it are defeated."""
     counts = np.bincount(threats.targets, minlength=graph.size)
     queue = [] if admissible is None else admissible.nonzero()[0].tolist()
@@ -55,7 +60,7 @@ def _sweep(graph: Graph, threats: Graph, admissible: Mask | None) -> Labels:
                     if not waiting[relieved]:
                         queue.append(relieved)
     result = np.frombuffer(labels, np.uint8)
-    return Labels(result == _IN, result == 0)
+    return Labels(result == _IN, result == 0), queue
 
 
 def defence(graph: Graph, admissible: Mask, argument: int) -> Mask:

@@ -1,0 +1,161 @@
+"""`pdgp explain`, `pdgp draw` and `pdgp report`."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+from typing import Any
+
+import click
+
+import pdgp
+from pdgp.cli.options import (
+    at_option,
+    dialogue_option,
+    json_option,
+    output_option,
+    show,
+    time_limited,
+    to_json,
+    transcript_option,
+)
+from pdgp.cli.scenarios import heard
+from pdgp.errors import InputError
+from pdgp.files import resolve, write_text
+
+_PICTURES = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".tex": "tikz", ".tikz": "tikz", "": "svg"}
+
+
+def _is_scenario(file: str, source: dict[str, Any]) -> bool:
+    return resolve(file).suffix.lower() == ".toml" or bool(source["transcript"])
+
+
+def _deliver(text: str, output: str, as_json: bool) -> None:
+    if not (as_json and output == "-"):
+        write_text(output, [text])
+    if as_json:
+        print(to_json({"text": text} if output == "-" else {"file": output}))
+
+
+@click.command()
+@click.argument("file")
+@click.argument("name")
+@click.option(
+    "--audience",
+    metavar="AGENT|ORDER",
+    help="For a plan, each agent by default; for an argument, the file's own order.",
+)
+@transcript_option
+@at_option
+@dialogue_option
+@time_limited
+@json_option
+def explain(file: str, name: str, audience: str | None, as_json: bool, **source: Any) -> None:
+    """Explain a verdict, and what would change it.
+
+    NAME is a plan if FILE is a scenario (.toml), and otherwise an argument.
+
+    \b
+    Examples:
+      pdgp explain example:journey PL1 --audience Paul
+      pdgp explain example:weather dry
+    """
+    from pdgp.render.explanations import explanation_json, explanation_text
+
+    if _is_scenario(file, source):
+        debate, hearing = heard(file, **source)
+        audiences = list(debate.scenario.agents) if audience is None else [audience]
+        evaluation = pdgp.evaluate_debate(debate, audiences)
+        found = [
+            pdgp.explain_plan(evaluation, name, each, evidence=hearing is None)
+            for each in audiences
+        ]
+    else:
+        found = [pdgp.explain_argument(pdgp.read_framework(file), name, audience)]
+    show(
+        as_json,
+        lambda: {"explanations": [explanation_json(each) for each in found]},
+        lambda: "\n\n".join(map(explanation_text, found)),
+    )
+
+
+@click.command()
+@click.argument("file")
+@output_option
+@click.option(
+    "--to",
+    "form",
+    type=click.Choice(["svg", "dot", "tikz"]),
+    help="By default from the file's name.",
+)
+@click.option("--audience", metavar="AGENT|ORDER", help="Whose view to draw.")
+@click.option("--focus", metavar="NAME", help="Draw the neighbourhood of this argument or plan.")
+@click.option(
+    "--most", type=click.IntRange(1, 500), default=50, show_default=True, help="Arguments to draw."
+)
+@transcript_option
+@at_option
+@dialogue_option
+@time_limited
+@json_option
+def draw(
+    file: str,
+    output: str,
+    form: str | None,
+    audience: str | None,
+    focus: str | None,
+    most: int,
+    as_json: bool,
+    **source: Any,
+) -> None:
+    """Draw a framework, or a scenario's arguments.
+
+    \b
+    Example:
+      pdgp draw example:journey --audience Paul --focus PL1 -o paul.svg
+    """
+    if (form := form or _PICTURES.get(PurePath(output).suffix.lower())) is None:
+        raise InputError(
+            f"cannot tell what to draw from the name {output!r}",
+            "use .svg, .dot or .tex, or give --to",
+        )
+    if _is_scenario(file, source):
+        compiled = pdgp.compile_debate(heard(file, **source)[0])
+        text = pdgp.draw(
+            compiled.value_based(audience or ""),
+            form,
+            focus=focus and compiled.plans.get(focus, focus),
+            most=most,
+        )
+    else:
+        text = pdgp.draw(pdgp.read_framework(file), form, audience=audience, focus=focus, most=most)
+    _deliver(text, output, as_json)
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--transcript", metavar="FILE", help="Also show this dialogue, step by step.")
+@click.option(
+    "--audience",
+    "audiences",
+    multiple=True,
+    metavar="ORDER",
+    help="Show this value order too; may be repeated.",
+)
+@output_option
+@time_limited
+@json_option
+def report(
+    scenario: str, transcript: str | None, audiences: tuple[str, ...], output: str, as_json: bool
+) -> None:
+    """Write one self-contained HTML page on a scenario.
+
+    \b
+    Example:
+      pdgp report example:ngo --transcript example:ngo-meeting -o ngo.html
+    """
+    evaluation = pdgp.evaluate(pdgp.read_scenario(scenario), audiences)
+    _deliver(
+        pdgp.report(evaluation, pdgp.read_transcript(transcript) if transcript else None),
+        output,
+        as_json,
+    )

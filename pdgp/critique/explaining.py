@@ -1,0 +1,101 @@
+"""A verdict explained: its tree of attack and defence, and what would change it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pdgp.abstract import Audience, Framework, ValueFramework
+from pdgp.critique.findings import Evidence
+from pdgp.critique.hinges import chosen_when, missing_evidence
+from pdgp.critique.scenario import GOAL
+from pdgp.critique.verdicts import Evaluation, Verdict
+from pdgp.display import Displayable
+from pdgp.errors import unknown
+from pdgp.solving.conditions import Condition, acceptance_condition, fewest_swaps
+from pdgp.solving.explanations import UNDECIDED, Node, explanation_tree
+from pdgp.solving.tasks import credulous, sceptical
+
+
+@dataclass(frozen=True)
+class Explanation(Displayable):
+    name: str
+    audience: str
+    verdict: str
+    summary: str
+    tree: Sequence[Node]
+    accepted_when: Condition | None = None
+    chosen_when: Condition | None = None
+    swaps: Sequence[tuple[str, str]] = ()
+    """The fewest swaps of neighbours in a total order that flip it: what rises, and past what."""
+    evidence: Sequence[Evidence] = ()
+    """The missing evidence that would flip it."""
+
+
+def _total(audience: Audience) -> bool:
+    return len(audience.pairs) * 2 == len(audience.values) * (len(audience.values) - 1)
+
+
+def explain_argument(
+    framework: Framework, argument: str, audience: Audience | str | None = None
+) -> Explanation:
+    """Explain an argument in any kind of framework, by the grounded labelling.
+
+    >>> from pdgp import read_framework
+    >>> explain_argument(read_framework("example:floating"), "d").summary
+    'the grounded labelling leaves it open, but every preferred extension holds it'
+    """
+    tree = explanation_tree(framework, argument, audience)
+    name, status, summary = tree[0].argument, tree[0].status, ""
+    if status == UNDECIDED:
+        some, every = (
+            ask(framework, name, audience=audience).accepted for ask in (credulous, sceptical)
+        )
+        held = "but every" if every else "and some but not every" if some else "and no"
+        summary = f"the grounded labelling leaves it open, {held} preferred extension holds it"
+    if not isinstance(framework, ValueFramework):
+        return Explanation(name, "", status, summary, tree)
+    order = framework.chosen_audience(audience)
+    complete = _total(order) and set(framework.values.values()) <= set(order.values)
+    swaps = fewest_swaps(framework, name, order.values, Audience()) if complete else None
+    return Explanation(
+        name,
+        str(order),
+        status,
+        summary,
+        tree,
+        acceptance_condition(framework, name, ""),
+        swaps=swaps or (),
+    )
+
+
+def explain_plan(
+    evaluation: Evaluation, plan: str, audience: str, *, evidence: bool = True
+) -> Explanation:
+    """Explain a plan's verdict for one of an evaluation's audiences.
+
+    Leave out `evidence` where the evaluation is of a transcript, and not of the whole scenario.
+    """
+    scenario, compiled, opinion = (
+        evaluation.debate.scenario,
+        evaluation.compiled,
+        evaluation.audiences[audience],
+    )
+    if plan not in opinion.plans:
+        raise unknown("plan", plan, opinion.plans)
+    judgement, order, argument = opinion.plans[plan], opinion.order, compiled.plans[plan]
+    swaps = None
+    if _total(order) and judgement.verdict is not Verdict.DISPUTED:
+        fixed = scenario.audience() if order.values[-1] == GOAL else Audience((), order.values)
+        swaps = fewest_swaps(compiled.value_based(), argument, order.values, fixed)
+    return Explanation(
+        plan,
+        audience,
+        judgement.verdict,
+        judgement.reasons[0],
+        explanation_tree(compiled.extended(order), argument),
+        evaluation.cases[plan].accepted_when,
+        chosen_when(plan, evaluation.cases, scenario),
+        swaps or (),
+        missing_evidence(scenario, plan, order) if evidence else (),
+    )

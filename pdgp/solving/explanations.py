@@ -1,0 +1,159 @@
+"""Why an argument is accepted, rejected or undecided: a minimal tree of attack and defence.
+
+The tree follows the grounded labelling. An accepted argument needs one reply to each attack, a
+rejected one a single attack, and an undecided one a single chain of attacks into a cycle. Where
+there is a choice, the reply that is settled soonest is taken.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pdgp.abstract import Audience, Framework, ValueFramework
+from pdgp.abstract.metalevel import Attack, attacks_of, flattened
+from pdgp.solving.sweeps import acceptance_order
+from pdgp.solving.tasks import labellings
+from pdgp.wording import listed
+
+ACCEPTED, REJECTED, UNDECIDED = "accepted", "rejected", "undecided"
+
+
+class Node(NamedTuple):
+    """One argument of the tree. Nodes are listed parent first."""
+
+    argument: str
+    status: str
+    parent: int | None
+    depth: int
+    role: str
+    """What it does to its parent: `attacks`, `fails` to, `cancels` an attack on it, or `opposes`
+    one by it.
+    """
+    sentence: str
+    repeated: bool
+    """Whether it is explained at an earlier node."""
+
+
+def statuses(framework: Framework, audience: Audience | str | None = None) -> dict[str, str]:
+    """Each argument's label in the grounded labelling."""
+    (labelling,) = labellings(framework, "grounded", audience=audience)
+    return {
+        name: status
+        for status, names in zip((ACCEPTED, REJECTED, UNDECIDED), labelling, strict=True)
+        for name in names
+    }
+
+
+def explanation_tree(
+    framework: Framework, argument: str, audience: Audience | str | None = None
+) -> list[Node]:
+    return _Explainer(framework, audience).tree(framework.arguments[framework.position(argument)])
+
+
+_Branch = tuple[str, str, str]
+"""An argument, its role, and that role in words."""
+
+
+class _Explainer:
+    def __init__(self, framework: Framework, audience: Audience | str | None) -> None:
+        self._framework = framework
+        self._status = statuses(framework, audience)
+        faced = framework.for_audience(audience)
+        attacks, size = attacks_of(faced), framework.graph.size
+        order = {node: rank for rank, node in enumerate(acceptance_order(flattened(faced)))}
+        never = len(order)
+        self._settled = {
+            name: order.get(n, order.get(size + n, never))
+            for n, name in enumerate(framework.arguments)
+        }
+        self._attacks: dict[str, list[Attack]] = {}
+        for index in sorted(range(len(attacks)), key=lambda n: order.get(2 * size + n, never)):
+            self._attacks.setdefault(attacks[index].target, []).append(attacks[index])
+        self._failed: dict[str, list[str]] = {}
+        for source, target in (
+            sorted(set(framework.attacks) - set(faced.attacks)) if faced is not framework else ()
+        ):
+            self._failed.setdefault(target, []).append(source)
+
+    def tree(self, root: str) -> list[Node]:
+        nodes: list[Node] = []
+        seen: set[str] = set()
+        stack: list[tuple[_Branch, int | None]] = [((root, "", ""), None)]
+        while stack:
+            (name, role, doing), parent = stack.pop()
+            repeated = name in seen and role != "fails"
+            branches = [] if repeated or role == "fails" else list(self._branches(name))
+            seen.update([name] * (role != "fails"))
+            sentence = self._sentence(name, role, doing, repeated, bool(branches))
+            depth = 0 if parent is None else nodes[parent].depth + 1
+            nodes.append(Node(name, self._status[name], parent, depth, role, sentence, repeated))
+            stack += ((branch, len(nodes) - 1) for branch in reversed(branches))
+        return nodes
+
+    def _sentence(
+        self, name: str, role: str, doing: str, repeated: bool, has_branches: bool
+    ) -> str:
+        note, status = self._framework.notes.get(name), self._status[name]
+        subject = f"{name} [{note}]" if note and not repeated else name
+        if role == "fails":
+            return f"{subject} {doing}"
+        if repeated:
+            why = ", which closes a cycle" if status == UNDECIDED else ", as above"
+        else:
+            why = ":" if has_branches else ", as nothing attacks it"
+        return f"{subject} {f'{doing}, and ' if doing else ''}is {status}{why}"
+
+    def _having(self, names: tuple[str, ...], status: str) -> list[str]:
+        return sorted(
+            (name for name in names if self._status[name] == status), key=self._settled.__getitem__
+        )
+
+    def _branches(self, name: str) -> Iterator[_Branch]:
+        status, attacks = self._status[name], self._attacks.get(name, [])
+        live = [each for each in attacks if not self._having(each.cancellers, ACCEPTED)]
+        if status == REJECTED:
+            attack = next(
+                each
+                for each in live
+                if len(self._having(each.sources, ACCEPTED)) == len(each.sources)
+            )
+            yield from (self._attacker(source, attack) for source in attack.sources)
+            yield from ((z, "opposes", "would cancel that attack") for z in attack.cancellers)
+        elif status == UNDECIDED:
+            attack = next(
+                (each for each in live if not self._having(each.sources, REJECTED)), live[0]
+            )
+            yield self._attacker(
+                (self._having(attack.sources, UNDECIDED) or attack.sources)[0], attack
+            )
+        else:
+            yield from (
+                (source, "fails", self._failure(source, name))
+                for source in self._failed.get(name, ())
+            )
+            for attack in attacks:
+                replies = [
+                    *self._having(attack.cancellers, ACCEPTED),
+                    *self._having(attack.sources, REJECTED),
+                ]
+                reply = min(replies, key=self._settled.__getitem__)
+                if self._status[reply] == REJECTED:
+                    yield self._attacker(reply, attack)
+                else:
+                    yield reply, "cancels", f"cancels the attack on it by {listed(attack.sources)}"
+
+    @staticmethod
+    def _attacker(source: str, attack: Attack) -> _Branch:
+        others = listed(each for each in attack.sources if each != source)
+        return source, "attacks", f"attacks it together with {others}" if others else "attacks it"
+
+    def _failure(self, source: str, target: str) -> str:
+        assert isinstance(self._framework, ValueFramework)
+        values = self._framework.values
+        why = (
+            f"{values[target]} is preferred to {values[source]}"
+            if target in values
+            else "it is a fact"
+        )
+        return f"attacks it but fails, as {why}"
