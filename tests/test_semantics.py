@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+from itertools import compress
 
 import pytest
 import samples
@@ -10,6 +11,8 @@ from brute_force import Definitions, ExtendedDefinitions, defeats_for, for_order
 
 import pdgp
 from pdgp.solving import program, witnesses
+from pdgp.solving.effort import Effort
+from pdgp.solving.semantics import Query
 
 BATCHES = range(20)
 
@@ -136,6 +139,19 @@ def test_shortcuts_for_large_graphs_agree_with_plain_enumeration(family, monkeyp
                 assert yes.accepted == any(argument in each for each in wanted)
                 assert no.accepted == all(argument in each for each in wanted)
                 assert {frozenset(w) for w in (yes.witness, no.witness) if w is not None} <= wanted
+
+
+def test_stable_extensions_found_component_by_component():
+    for seed in range(150):
+        framework = pdgp.generate("scc-chain", 18, seed=seed, degree=1.5, groups=6, mutual=0.5)
+        graph, names = framework.graph, framework.arguments
+        wanted = as_sets(pdgp.extensions(framework, "stable"))
+        queries = [Query(n, inside) for n in range(seed % 5, 18, 5) for inside in (True, False)]
+        for query in (None, *queries):
+            fitting = {e for e in wanted if not query or (names[query[0]] in e) == query.inside}
+            found = witnesses.stable_in_batches(graph, graph.components(), query, Effort())
+            assert (found is None) == (not fitting)
+            assert found is None or frozenset(compress(names, found)) in fitting
 
 
 def test_dung_frameworks_match_pyarg():

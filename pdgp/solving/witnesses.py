@@ -16,7 +16,7 @@ from pdgp.solving.search import Search
 from pdgp.solving.semantics import Query, Semantics
 from pdgp.solving.sweeps import defence, downstream, greedy
 
-_BATCH = 120
+_BATCH, _MOST_BATCHES = 120, 256
 _NEIGHBOURHOODS = (100, 1_000)
 _PATIENCE = 500
 
@@ -78,7 +78,61 @@ def stable(graph: Graph, query: Query | None, effort: Effort) -> Mask | None:
                 part = _quick_stable(graph.induced(guess.undecided), effort)
                 if part is not None:
                     return guess.merged(part)
-    return Search(graph, Semantics.STABLE, effort).find(query)
+    search = Search(graph, Semantics.STABLE, effort)
+    with suppress(GaveUpError):
+        return search.find(query, _PATIENCE + graph.size // 4)
+    components = graph.components()
+    if 2 * np.bincount(components).max() > graph.size:
+        return search.find(query)
+    return stable_in_batches(graph, _batches(components), query, effort)
+
+
+def _batches(components: Ints) -> Ints:
+    """Number runs of small components together, upstream first."""
+    sizes = np.bincount(components)
+    runs = (sizes.cumsum() - 1) // max(_BATCH, len(components) // _MOST_BATCHES)
+    return np.unique(runs[components], return_inverse=True)[1]
+
+
+def stable_in_batches(
+    graph: Graph, batches: Ints, query: Query | None, effort: Effort
+) -> Mask | None:
+    """A stable extension, given batches of arguments that never attack an earlier batch.
+
+    Each is settled in turn. One that cannot be is tried again with as many arguments again from
+    those before it. If it fails with all of them, nothing later could have helped.
+    """
+    members, settled = graph.mask([]), list[int]()
+    before = np.concatenate(([0], np.bincount(batches).cumsum()))
+    for last in range(len(before) - 1):
+        first = last
+        while True:
+            window = (first <= batches) & (batches <= last)
+            found = _stable_within(graph, members & ~window, window, query, effort)
+            if found is not None:
+                break
+            if not settled:
+                return None
+            goal = 2 * before[first] - before[last + 1]
+            while settled and before[first] > goal:
+                first = settled.pop()
+        members = found
+        settled.append(first)
+    return members
+
+
+def _stable_within(
+    graph: Graph, members: Mask, window: Mask, query: Query | None, effort: Effort
+) -> Mask | None:
+    """Add to `members`, which lie upstream, so that all of `window` is in or defeated."""
+    left = window & ~graph.image(members)
+    if query and query.inside and window[query.argument] and not left[query.argument]:
+        return None
+    local = None
+    if query and left[query.argument]:
+        local = Query(int(left[: query.argument].sum()), query.inside)
+    found = Search(graph.induced(left), Semantics.STABLE, effort).find(local)
+    return None if found is None else members | graph.mask(left.nonzero()[0][found])
 
 
 def _quick_stable(graph: Graph, effort: Effort) -> Mask | None:
