@@ -56,8 +56,12 @@ def parse(source: Source) -> Framework:
         json.dumps(document, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         raise InputError(f"this is not JSON: {error.msg}", "", source.place(error.pos)) from None
-    except (RecursionError, UnicodeEncodeError):
-        raise InputError("this JSON is nested too deeply, or holds broken text") from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError(
+            "this JSON is nested too deeply, or holds broken text or an enormous number"
+        ) from None
     keys = document.keys() if isinstance(document, dict) else set()
     if keys & {"AIF", "nodes"}:
         from pdgp.formats import aif
