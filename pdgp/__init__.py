@@ -22,19 +22,23 @@ _HOMES = {
     "agents.strategies": ["STRATEGIES"],
     "client.connection": ["Client", "RefereeError", "create_dialogue"],
     "client.playing": ["join"],
-    "critique.compiler": ["compile_debate", "compile_scenario"],
-    "critique.debate": ["critique_scenario"],
+    "critique.critics": ["compile_scenario", "critique_scenario", "proposals"],
+    "critique.debate": ["compile_debate"],
     "critique.explaining": ["explain_argument", "explain_plan"],
     "critique.findings": ["Force", "Point", "Question"],
-    "critique.proposals": ["proposals"],
     "critique.questions.catalogue": ["question", "questions", "register_question"],
-    "critique.scenario": ["Scenario"],
+    "critique.scenario": ["Agent", "Candidate", "Effects", "Scenario"],
+    "critique.scenario_data": [
+        "change_scenario",
+        "format_scenario",
+        "make_scenario",
+        "scenario_data",
+        "write_scenario",
+    ],
     "critique.scenario_file": ["parse_scenario", "read_scenario"],
     "critique.starters": ["draft_scenario", "plan_for"],
     "critique.verdicts": ["evaluate", "evaluate_debate"],
     "dialogue.acts": ["Act"],
-    "dialogue.arguments": ["hear"],
-    "dialogue.checking": ["check_transcript"],
     "dialogue.deliberation.outcome": ["reply_framework"],
     "dialogue.deliberation.syntax": ["parse_speech"],
     "dialogue.moves": ["Locution", "Move", "Term"],
@@ -68,7 +72,15 @@ _HOMES = {
     "planning.plans": ["Plan", "Step", "parse_plan", "read_plan"],
     "planning.problems": ["parse_problem", "read_task"],
     "planning.validation": ["validate", "validate_plan"],
-    "protocols": ["audit", "parse_transcript", "protocol", "read_transcript", "register_protocol"],
+    "protocols": [
+        "audit",
+        "check_transcript",
+        "hear",
+        "parse_transcript",
+        "protocol",
+        "read_transcript",
+        "register_protocol",
+    ],
     "render.drawing": ["draw"],
     "render.replies": ["draw_replies"],
     "render.report": ["report"],
@@ -109,23 +121,35 @@ if TYPE_CHECKING:
         create_dialogue as create_dialogue,
     )
     from pdgp.client.playing import join as join
-    from pdgp.critique.compiler import (
-        compile_debate as compile_debate,
+    from pdgp.critique.critics import (
         compile_scenario as compile_scenario,
+        critique_scenario as critique_scenario,
+        proposals as proposals,
     )
-    from pdgp.critique.debate import critique_scenario as critique_scenario
+    from pdgp.critique.debate import compile_debate as compile_debate
     from pdgp.critique.explaining import (
         explain_argument as explain_argument,
         explain_plan as explain_plan,
     )
     from pdgp.critique.findings import Force as Force, Point as Point, Question as Question
-    from pdgp.critique.proposals import proposals as proposals
     from pdgp.critique.questions.catalogue import (
         question as question,
         questions as questions,
         register_question as register_question,
     )
-    from pdgp.critique.scenario import Scenario as Scenario
+    from pdgp.critique.scenario import (
+        Agent as Agent,
+        Candidate as Candidate,
+        Effects as Effects,
+        Scenario as Scenario,
+    )
+    from pdgp.critique.scenario_data import (
+        change_scenario as change_scenario,
+        format_scenario as format_scenario,
+        make_scenario as make_scenario,
+        scenario_data as scenario_data,
+        write_scenario as write_scenario,
+    )
     from pdgp.critique.scenario_file import (
         parse_scenario as parse_scenario,
         read_scenario as read_scenario,
@@ -133,8 +157,6 @@ if TYPE_CHECKING:
     from pdgp.critique.starters import draft_scenario as draft_scenario, plan_for as plan_for
     from pdgp.critique.verdicts import evaluate as evaluate, evaluate_debate as evaluate_debate
     from pdgp.dialogue.acts import Act as Act
-    from pdgp.dialogue.arguments import hear as hear
-    from pdgp.dialogue.checking import check_transcript as check_transcript
     from pdgp.dialogue.deliberation.outcome import reply_framework as reply_framework
     from pdgp.dialogue.deliberation.syntax import parse_speech as parse_speech
     from pdgp.dialogue.moves import Locution as Locution, Move as Move, Term as Term
@@ -211,6 +233,8 @@ if TYPE_CHECKING:
     from pdgp.planning.validation import validate as validate, validate_plan as validate_plan
     from pdgp.protocols import (
         audit as audit,
+        check_transcript as check_transcript,
+        hear as hear,
         parse_transcript as parse_transcript,
         protocol as protocol,
         read_transcript as read_transcript,

@@ -1,4 +1,4 @@
-"""The one hook by which results show themselves in a notebook."""
+"""How results show themselves: printed, in a notebook, and as records."""
 
 from __future__ import annotations
 
@@ -6,5 +6,16 @@ from importlib import import_module
 
 
 class Displayable:
+    # Rendering sits above every package that makes results, so it is imported only on use.
+
+    def __repr__(self) -> str:
+        return str(import_module("pdgp.render.notebook").text(self))
+
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> object:
         return import_module("pdgp.render.notebook").mimebundle(self)
+
+
+class Tabular(Displayable):
+    def records(self) -> list[dict[str, object]]:
+        """Flat rows of plain values, as `pandas.DataFrame` and `csv.DictWriter` take them."""
+        return list(import_module("pdgp.render.notebook").records(self))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
+from pdgp.dialogue.checking import Check, check_moves
 from pdgp.dialogue.protocol import Protocol
 from pdgp.dialogue.transcripts import Transcript, transcript_in
 from pdgp.errors import unknown
@@ -14,6 +16,7 @@ from pdgp.kinds import Kind, mistaken
 if TYPE_CHECKING:
     from pdgp.dialogue.audit.desiderata import Audit
     from pdgp.dialogue.audit.space import Progress
+    from pdgp.dialogue.hearings import Hearing
 
 _SHIPPED = {
     # Each is imported when it is first asked for.
@@ -52,6 +55,40 @@ def read_transcript(location: Location) -> Transcript:
 def parse_transcript(source: Source | str) -> Transcript:
     """A transcript from text. See `read_transcript`."""
     return transcript_in(Source.of(source), protocol)
+
+
+def as_transcript(given: Transcript | Location) -> Transcript:
+    return given if isinstance(given, Transcript) else read_transcript(given)
+
+
+def check_transcript(
+    transcript: Transcript | Location,
+    scenario: GivenScenario | None = None,
+    *,
+    at: int | None = None,
+) -> Check:
+    """Referee every move, or those up to line `at`. With a scenario, check their content too."""
+    return check_moves(
+        as_transcript(transcript), as_scenario(scenario) if scenario else None, at=at
+    )
+
+
+def hear(
+    transcript: Transcript | Location,
+    scenario: GivenScenario | None = None,
+    *,
+    at: int | None = None,
+    dialogue: str | None = None,
+) -> Hearing:
+    """The arguments made up to line `at` in a legal transcript's first dialogue, or that named.
+
+    A bare plan name stands for the scenario's full proposal. With no scenario, the agents and
+    values are those that the transcript mentions, and nobody's order is known.
+    """
+    from pdgp.dialogue.hearings import hearing_of
+
+    known = as_scenario(scenario) if scenario else None
+    return hearing_of(as_transcript(transcript), known, at=at, dialogue=dialogue)
 
 
 def audit(

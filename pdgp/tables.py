@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from pdgp import limits
 from pdgp.errors import InputError, Place, unknown
 from pdgp.files import Source
 
@@ -57,6 +58,8 @@ class Table:
     def place(self, *keys: str) -> Place:
         """The line that sets a key, or else the nearest heading above it."""
         wanted, heading = [*self._path, *keys], list[str]()
+        if not self._source.name:  # The table came from a program, so only its keys say where.
+            return Place(".".join(wanted))
         best, best_depth = Place(self._source.name), 0
         for number, line in enumerate(self._source.text.split("\n"), 1):
             if entry := _ENTRY.match(line):
@@ -76,11 +79,13 @@ class Table:
             inner = error.place
             if inner and inner.file and inner.line:
                 raise
-            cause = f"{inner.file}: {error.cause}" if inner and inner.file else error.cause
             place = self.place(*keys)
+            elsewhere = inner and inner.file not in ("", place.file)
+            cause = f"{inner.file}: {error.cause}" if inner and elsewhere else error.cause
             if (
                 inner
                 and inner.text
+                and self._source.text
                 and (found := self._source.text.find(inner.text, self._offset(place))) >= 0
             ):
                 place = self._source.place(found + max(0, inner.column - 1))
@@ -107,16 +112,15 @@ class Table:
             raise InputError(f"{key} must be {_KINDS[kind]}", "", self.place(key))
         return value
 
-    def number(self, key: str) -> Decimal | None:
+    def number(self, key: str, *, signed: bool = False) -> Decimal | None:
         if (value := self._data.get(key)) is None:
             return None
-        if (
-            type(value) not in (int, Decimal)
-            or not Decimal(value).is_finite()
-            or not 0 <= value < 10**18
-        ):
-            raise InputError(f"{key} must be a number, 0 or more", "", self.place(key))
-        return Decimal(value)
+        number = Decimal(value) if type(value) in (int, Decimal) else Decimal("nan")
+        in_range = number.is_finite() and -limits.NUMBER_DIGITS < number.adjusted() < 18
+        if not in_range or (number < 0 and not signed):
+            wanted = "a number of up to 18 digits" + ("" if signed else ", 0 or more")
+            raise InputError(f"{key} must be {wanted}", "as in 40 or 2.5", self.place(key))
+        return number
 
     def texts(self, key: str) -> list[str]:
         """A list of texts. One text alone counts as a list of it."""

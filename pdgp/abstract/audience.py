@@ -91,6 +91,17 @@ class Audience:
     def prefers(self, better: str, worse: str) -> bool:
         return worse in self._below.get(better, ())
 
+    def passed_by(self, value: str, rivals: Collection[str]) -> list[str]:
+        """The values that `value` must pass, one swap each, to stand above all of `rivals`."""
+        above = (other for other in self.values if self.prefers(other, value))
+        return [v for v in above if any(v == rival or self.prefers(rival, v) for rival in rivals)]
+
+    def raising(self, value: str, rivals: Collection[str]) -> Audience:
+        """The nearest order in which `value` is preferred to all of `rivals`."""
+        passed = self.passed_by(value, rivals)
+        kept = [(high, low) for high, low in self.pairs if low != value or high not in passed]
+        return Audience([*kept, *((value, low) for low in (*passed, *rivals))], self._below)
+
     def check_names(self, known: Collection[str]) -> None:
         """Refuse a likely misspelling: a strange name where one of `known` is left out."""
         if not all(value in self._below for value in known):

@@ -16,11 +16,15 @@ from msgspec.structs import replace
 
 from pdgp.agents.policies import stated_order
 from pdgp.agents.simulation import Offer, opener
-from pdgp.critique.choice import Signs
-from pdgp.critique.debate import Debate, critique_scenario
-from pdgp.critique.findings import Evidence, Finding, Force, Standing
-from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import GOAL, Scenario
+from pdgp.critique.cases import Case
+from pdgp.critique.choice import Merits, tally
+from pdgp.critique.critics import author_of
+from pdgp.critique.debate import unanswered_case
+from pdgp.critique.evidence import Evidence
+from pdgp.critique.findings import Finding, Force, Standing
+from pdgp.critique.scenario import GOAL
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
+from pdgp.critique.verdicts import Evaluation, evaluate
 from pdgp.dialogue.deliberation.game import DELIBERATION_GAME
 from pdgp.dialogue.deliberation.rules import DELIBERATION
 from pdgp.dialogue.deliberation.speech import ATTACKS, Speech, SpeechAct, doing, negation
@@ -29,7 +33,7 @@ from pdgp.dialogue.moves import Term
 from pdgp.dialogue.protocol import Header
 from pdgp.dialogue.referee import Refusal
 from pdgp.dialogue.transcripts import Transcript
-from pdgp.display import Displayable
+from pdgp.display import Tabular
 
 A = SpeechAct
 _Result = TypeVar("_Result")
@@ -37,8 +41,10 @@ _Moves = Generator[Speech, str, _Result]
 """Yields each move when it is due, and is sent the id under which it was played."""
 
 
-@dataclass(frozen=True)
-class Deliberated(Displayable):
+@dataclass(frozen=True, repr=False)
+class Deliberated(Tabular):
+    """A deliberation that agents have played."""
+
     transcript: Transcript
     state: Deliberation
 
@@ -70,34 +76,31 @@ class Deliberated(Displayable):
         )
 
 
-def deliberate(scenario: Scenario, *, starter: str | None = None) -> Deliberated:
+def deliberate(scenario: GivenScenario, *, starter: str | None = None) -> Deliberated:
     """Let the agents deliberate. The plans left justifiable are those that all of them accept.
 
-    >>> from pdgp import read_scenario
-    >>> deliberate(read_scenario("example:journey")).agreed
+    >>> deliberate("example:journey").agreed
     'PL2'
     """
+    scenario = as_scenario(scenario)
     names = list(scenario.agents)
     seat = names.index(opener(scenario, starter))
     header = Header(DELIBERATION_GAME, "D1", (*names[seat:], *names[:seat]), {"goal": GOAL})
-    debate, table = critique_scenario(scenario, suggestions=False), _Table(header)
-    findings: dict[str, list[Finding]] = {plan: [] for plan in debate.proposals}
-    for finding in debate.findings:
-        findings[finding.plan].append(finding)
-    cases = {plan: _Case(debate, plan, its, header.agents) for plan, its in findings.items()}
-    table.play([case.moves() for case in cases.values()])
+    evaluation, table = evaluate(scenario), _Table(header)
+    # The protocol knows nothing of values, and gives a tie to the option proposed first.
+    cases = sorted(evaluation.cases.values(), key=lambda case: tally(case.signs))
+    table.play([_Case(evaluation, case, header.agents).moves() for case in cases])
     state = table.state
-    signs = {
-        p: cases[p].signs for p in state.proposed() if state.status(p) is OptionStatus.JUSTIFIABLE
-    }
-    table.play([_preferences(scenario, agent, signs) for agent in header.agents])
+    left = [plan for plan in state.proposed() if state.status(plan) is OptionStatus.JUSTIFIABLE]
+    table.play([_preferences(evaluation, agent, left) for agent in header.agents])
     while not table.state.finished:
         table.say(Speech(A.SKIP, table.state.speaker))
     return Deliberated(Transcript.of(table.moves, header=header), table.state)
 
 
-def _preferences(scenario: Scenario, agent: str, signs: dict[str, Signs]) -> _Moves[None]:
-    for plan, other, level in stated_order(signs, scenario.audience(agent)):
+def _preferences(evaluation: Evaluation, agent: str, plans: list[str]) -> _Moves[None]:
+    merits = {p: Merits(evaluation.cases[p].signs, evaluation.amounts[p][agent]) for p in plans}
+    for plan, other, level in stated_order(merits, evaluation.judges[agent].audience):
         yield Speech(A.PREFER_EQUAL if level else A.PREFER, agent, plan, other)
 
 
@@ -116,15 +119,20 @@ class _Table:
         return move.id
 
     def play(self, threads: Iterable[_Moves[None]]) -> None:
-        """In its turn, an agent makes each move that is due from it, and one proposal."""
+        """In its turn, an agent makes each move that is due from it. Threads begin in order."""
         due = {agent: deque[tuple[Speech, _Moves[None]]]() for agent in self.state.agents}
-        for thread in threads:
-            if move := next(thread, None):
-                due[move.speaker].append((move, thread))
-        while any(due.values()):
-            own = due[self.state.speaker]
-            if not own or (own[0][0].locution is A.PROPOSE and self.state.has_proposed):
-                self.say(Speech(A.SKIP, self.state.speaker))
+        waiting = deque((move, thread) for thread in threads if (move := next(thread, None)))
+        while waiting or any(due.values()):
+            speaker, own = self.state.speaker, due[self.state.speaker]
+            if (
+                not own
+                and waiting
+                and waiting[0][0].speaker == speaker
+                and not self.state.has_proposed
+            ):
+                own.append(waiting.popleft())
+            if not own:
+                self.say(Speech(A.SKIP, speaker))
                 continue
             move, thread = own.popleft()
             try:
@@ -137,52 +145,36 @@ class _Table:
 class _Case:
     """The debate on one plan. Relevance leaves only one line of it open at a time."""
 
-    def __init__(
-        self, debate: Debate, plan: str, findings: list[Finding], seats: Sequence[str]
-    ) -> None:
-        self._debate = debate
-        self._proposal: Proposal = debate.proposals[plan]
-        self._plan, self._by = plan, self._proposal.by
+    def __init__(self, evaluation: Evaluation, case: Case, seats: Sequence[str]) -> None:
+        self._debate, self._judges = evaluation.debate, evaluation.judges
+        self._proposal, self._plan = case.proposal, case.proposal.name
+        assert self._debate.group
+        self._by = author_of(self._debate.group, self._debate.scenario.plans[self._plan])
         seat = seats.index(self._by)
         self._critics = [*seats[seat + 1 :], *seats[:seat]]
-        self._gains = dict.fromkeys(self._proposal.promotes)
-        self._harms: dict[str, None] = {}
-        self._sound = True
-        for finding in findings:
-            if finding.by == self._by:
-                self._admit(finding)
-        unasked = {(_stated(f), f.point.value, f.standing): f for f in findings if f.by != self._by}
+        own = (each for each in case.findings if each.by == self._by)
+        self._admitted = [each for each in own if each.standing is not Standing.ANSWERED]
+        self._case = self._so_far()
+        self._shown: set[Evidence] = set()
+        unasked = {
+            (_stated(f), f.point.value, f.standing): f for f in case.findings if f.by != self._by
+        }
         self._unasked = deque(sorted(unasked.values(), key=lambda f: self._critics.index(f.by)))
 
-    @property
-    def signs(self) -> Signs:
-        return dict.fromkeys(self._gains, 1) | dict.fromkeys(self._harms, -1)
-
-    def _admit(self, finding: Finding) -> None:
-        value = finding.point.value or ""
-        if finding.question.force is Force.HARM:
-            self._harms[value] = None
-        elif finding.question.force is Force.DENIAL:
-            self._gains.pop(value, None)
-        else:
-            self._sound = False
+    def _so_far(self) -> Case:
+        return unanswered_case(self._debate.scenario, self._proposal, self._admitted)
 
     def _is_news(self, finding: Finding) -> bool:
-        if finding.question.force is Force.DENIAL:
-            return finding.point.value in self._gains
-        return finding.question.force is not Force.HARM or finding.point.value not in self._harms
-
-    def _minded(self, agent: str) -> str | None:
-        """A harm on record that nothing outweighs for this agent."""
-        prefers = self._debate.scenario.audience(agent).prefers
-        gains = (GOAL, *self._gains)
-        return next((w for w in self._harms if not any(prefers(v, w) for v in gains)), None)
+        force, sign = finding.question.force, self._case.signs.get(finding.point.value or "", 0)
+        if force is Force.DENIAL:
+            return sign > 0
+        return sign >= 0 if force is Force.HARM else force is Force.OBJECTION
 
     def _about(self, relation: str, value: str) -> Term:
         return Term(relation, (Term(self._plan), Term(value)))
 
     def _upheld(self) -> bool:
-        return self._sound and not self._minded(self._by)
+        return self._judges[self._by](self._case).accepted
 
     def moves(self) -> _Moves[None]:
         plan, by = self._plan, self._by
@@ -191,15 +183,16 @@ class _Case:
         root = yield Speech(A.PROPOSE, by, plan)
         why = yield Speech(A.WHY_PROPOSE, self._critics[0], plan, target=root)
         while self._upheld():
-            gains = (self._about("promotes", value) for value in self._gains)
-            harms = (self._about("outweighed", value) for value in self._harms)
-            case = yield _argue(by, (Term(GOAL), *gains, *harms), doing(plan), why)
+            signs = self._case.signs.items()
+            claims = (self._about("promotes" if s > 0 else "outweighed", v) for v, s in signs)
+            case = yield _argue(by, (Term(GOAL), *claims), doing(plan), why)
             if finding := (yield from self._findings(case)):
-                self._admit(finding)
-                if finding.standing is Standing.DISPUTED and not self._sound:
+                self._admitted.append(finding)
+                self._case = self._so_far()
+                if finding.standing is Standing.DISPUTED and not self._case.sound:
                     return  # The evidence is level, so the plan stays defensible.
                 continue
-            minded = ((critic, w) for critic in self._critics if (w := self._minded(critic)))
+            minded = ((c, w) for c in self._critics for w in self._judges[c](self._case).minded)
             if not (complaint := next(minded, None)):
                 return
             reason = Term("minds", tuple(map(Term, complaint)))
@@ -210,29 +203,29 @@ class _Case:
         yield Speech(A.DROP_PROPOSE, by, plan, target=why)
 
     def _findings(self, case: str) -> _Moves[Finding | None]:
-        """Put findings to the case until one stands."""
+        """Put findings to the case until one stands. Whoever has the evidence answers."""
         while self._unasked:
-            if not self._is_news(finding := self._unasked.popleft()):
+            finding = self._unasked.popleft()
+            settled = finding.standing is Standing.ANSWERED and self._shown >= set(finding.answers)
+            if settled or not self._is_news(finding):
                 continue
             denies = finding.question.force is Force.DENIAL
             denied = (
                 self._about("promotes", finding.point.value or "") if denies else doing(self._plan)
             )
             attack = yield _argue(finding.by, [_stated(finding)], negation(denied), case)
-            if not finding.answers:
+            if finding.standing is Standing.STANDS:
                 return finding
-            shown = [_shown(each) for each in finding.answers]
-            answer = yield _argue(self._by, shown, negation(_stated(finding)), attack)
-            if finding.standing is not Standing.ANSWERED:
-                own, rival = self._strongest_rival(finding.answers)
-                yield _argue(rival.by, [_shown(rival)], negation(_shown(own)), answer)
+            evidence = next(each for each in finding.answers if each.by != finding.by)
+            self._shown.update(finding.answers)
+            answer = yield _argue(
+                evidence.by, [_shown(evidence)], negation(_stated(finding)), attack
+            )
+            if finding.standing is Standing.DISPUTED:
+                rival = self._debate.pool.against(evidence.view)[0]
+                yield _argue(rival.by, [_shown(rival)], negation(_shown(evidence)), answer)
                 return finding
         return None
-
-    def _strongest_rival(self, answers: Iterable[Evidence]) -> tuple[Evidence, Evidence]:
-        prefers = self._debate.scenario.trust.prefers
-        clashes = ((own, rival) for own in answers for rival in self._debate.counters[own])
-        return max(clashes, key=lambda c: prefers(c[1].by, self._by) - prefers(self._by, c[1].by))
 
 
 def _argue(speaker: str, premises: Iterable[Term], claim: Term, target: str) -> Speech:

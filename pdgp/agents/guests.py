@@ -10,7 +10,7 @@ from msgspec import structs
 from pdgp.agents.minutes import Minutes
 from pdgp.agents.players import Debater
 from pdgp.critique.proposals import propose
-from pdgp.critique.scenario import Candidate, Scenario
+from pdgp.critique.scenario import Scenario
 from pdgp.dialogue.content import Plans
 from pdgp.dialogue.moves import Locution, Move, Term
 from pdgp.dialogue.publishing import content_of, proposal_of
@@ -42,16 +42,19 @@ class Guest:
 
     def _in_full(self, move: Move) -> Move:
         """What a proposal leaves out is filled in from this agent's own beliefs."""
-        plans, stated = self._plans, proposal_of(move, self.minutes.scenario)
+        plans = self._plans
+        stated = proposal_of(move, self.minutes.scenario, self.minutes.agenda)
         for value in (*stated.promotes, *stated.demotes):
             plans.scenario.audience(f'"{value}"')
         if stated.published or (move.content and move.speaker == self._name):
             return move
         listed = None if move.content else plans.scenario.plans.get(move.plan)
-        plan = plans.proposed(structs.replace(move, speaker=self._name))
+        plan = plans.written(move)
         if plan is None and plans.beliefs(self._name):
             raise InputError("its steps are not known")
-        candidate = listed or Candidate(move.plan, "", plan, stated.promotes, stated.demotes)
+        candidate = listed or replace(
+            stated.as_candidate(), plan=plan, promotes=stated.promotes, demotes=stated.demotes
+        )
         proposal = propose(replace(candidate, by=self._name), plans.appraise)
         return structs.replace(move, content=content_of(proposal))
 

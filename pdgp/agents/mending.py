@@ -1,59 +1,60 @@
-"""A critic's repair of a fallen plan, as actions to propose in the Refining stage."""
+"""An agent's repair of a fallen plan: its own, or another's as steps to propose in Refining."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pdgp.abstract import Audience
+from pdgp.agents.judging import own_case
+from pdgp.critique.acceptance import Judge
 from pdgp.critique.appraisal import Appraiser
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import GOAL, Agent, Scenario
+from pdgp.critique.scenario import Agent, Candidate, Scenario
 from pdgp.dialogue.content import Plans
 from pdgp.dialogue.moves import Term
 from pdgp.dialogue.state import Amendment
 from pdgp.dialogue.terms import step_term
 from pdgp.planning.plans import Plan
 from pdgp.planning.repairs import locally_repaired
+from pdgp.planning.runs import Run
 from pdgp.planning.searching import short_planner
 from pdgp.planning.tightening import tightened
+from pdgp.planning.validation import as_loose_as
 
 
-def amendments(
-    me: Agent, audience: Audience, proposal: Proposal, appraise: Appraiser
-) -> list[Term]:
-    """The steps that would make the plan one that this agent can accept, on its own beliefs."""
-    if not (me.beliefs and proposal.plan):
+def _repairs(run: Run) -> Iterator[Plan]:
+    if not run.valid and (repaired := locally_repaired(run, short_planner)):
+        yield (run := repaired).plan
+    if run.valid:
+        yield tightened(run).plan
+
+
+def _accepts(candidate: Candidate, me: Agent, judge: Judge, appraise: Appraiser) -> bool:
+    return judge(own_case(candidate, me, appraise)).accepted
+
+
+def mended(candidate: Candidate, me: Agent, judge: Judge, appraise: Appraiser) -> Plan | None:
+    """Other steps for one of its own plans, with which this agent would accept it."""
+    if not (me.beliefs and candidate.plan):
+        return None
+    for repair in _repairs(appraise(me.beliefs, candidate.plan).run):
+        plan = as_loose_as(candidate.plan, repair, me.beliefs)
+        if _accepts(candidate.with_steps(plan), me, judge, appraise):
+            return plan
+    return None
+
+
+def amendments(proposal: Proposal, me: Agent, judge: Judge, appraise: Appraiser) -> list[Term]:
+    """The steps that would make another's plan one that this agent accepts."""
+    candidate, scenario = proposal.as_candidate(), appraise.scenario
+    if not (me.beliefs and proposal.plan and proposal.written):
         return []
-    beliefs, scenario = me.beliefs, appraise.scenario
-    declared = [value for value, rules in scenario.values.items() if not rules]
-
-    def acceptable(plan: Plan) -> bool:
-        found = appraise(beliefs, plan)
-        gains = [
-            GOAL,
-            *found.promoted,
-            *(value for value in proposal.promotes if value in declared),
-        ]
-        harms = [*found.demoted, *(value for value in proposal.demotes if value in declared)]
-        in_time = me.deadline is None or plan.makespan <= me.deadline
-        outranked = all(any(audience.prefers(gain, harm) for gain in gains) for harm in harms)
-        return (
-            found.run.valid and in_time and outranked and not found.broken_norms.keys() & me.norms
-        )
-
-    def options(plan: Plan) -> Iterator[Plan]:
-        run = appraise(beliefs, plan).run
-        if not run.valid and (mended := locally_repaired(run, short_planner)):
-            yield (run := mended).plan
-        if run.valid:
-            yield tightened(run).plan
-
-    for option in () if acceptable(proposal.plan) else options(proposal.plan):
-        steps = _new_steps(scenario, proposal.plan, option)
-        result = Plans(scenario).refined(
-            proposal.plan, [Amendment(step, me.name) for step in steps], ""
-        )
-        if acceptable(result):
+    if _accepts(candidate, me, judge, appraise):
+        return []
+    for repair in _repairs(appraise(me.beliefs, proposal.written).run):
+        steps = _new_steps(scenario, proposal.plan, repair)
+        offered = [Amendment(step, me.name) for step in steps]
+        result = Plans(scenario).refined(proposal.plan, offered, "")
+        if steps and _accepts(candidate.with_steps(result), me, judge, appraise):
             return steps
     return []
 

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 
 from pdgp.critique.beliefs import Topic
-from pdgp.critique.cases import Case, cases
-from pdgp.critique.choice import recommend
-from pdgp.critique.compiler import compile_debate
-from pdgp.critique.debate import standing_against
-from pdgp.critique.findings import Standing
+from pdgp.critique.cases import Case
+from pdgp.critique.choice import places, relation
+from pdgp.critique.evidence import View
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import Scenario
+from pdgp.critique.scenario import Scenario, in_listed_order
 from pdgp.dialogue.arguments import Builder
-from pdgp.dialogue.doubts import each_of, parts_of, topic_of
-from pdgp.dialogue.moves import Locution, Move, Term
-from pdgp.dialogue.publishing import proposal_of
+from pdgp.dialogue.moves import Locution, Move
+from pdgp.dialogue.publishing import with_claims
 from pdgp.dialogue.state import Dialogue
-from pdgp.dialogue.threads import Thread, note
+from pdgp.dialogue.threads import Record, Thread
 
 
 class Minutes:
@@ -26,93 +22,81 @@ class Minutes:
 
     def __init__(self, scenario: Scenario, dialogue: str) -> None:
         self.scenario = scenario.seen_by(None)
-        self.agenda = list(scenario.plans)
+        self.agenda = dict.fromkeys(scenario.plans)
         """The plans' names in the order listed, which breaks ties whoever starts."""
         self.state = Dialogue(dialogue)
         self.moves: list[Move] = []
-        self.threads: list[Thread] = []
+        self.said = Record(self.scenario, self.agenda)
         self.proposals: dict[str, Proposal] = {}
-        self.asserted: dict[tuple[str, Topic], Term] = {}
-        """Each proposer's evidence on a topic."""
-        self.undefended: set[tuple[str, Topic]] = set()
-        self.tally: Counter[tuple[str, str, bool]] = Counter()
-        """How often each proposer did, and did not, answer doubts of each kind."""
-        self._contested: dict[Topic, dict[str, Term]] = {}
+        self.undefended: set[View] = set()
+        """The doubts that have been conceded."""
+        self.tally: Counter[tuple[str, bool]] = Counter()
+        """How often doubts of each kind were, and were not, answered."""
+        self._threads: dict[str, Thread] = {}
         self._cases: dict[str, Case] = {}
         self._selected: tuple[int, str | None] = -1, None
 
     def record(self, move: Move, after: Dialogue) -> None:
-        before, self.state = self.state, after
+        before, self.state, evidence = self.state, after, self.said.pool.size
         self.moves.append(move)
-        note(self.threads, len(self.moves), move, before, after)
+        self.said.note(len(self.moves), move, before, after)
+        if self.said.pool.size > evidence:
+            self._cases.clear()
         if move.locution is Locution.PROPOSE:
-            self.proposals[move.plan] = proposal_of(move, self.scenario)
-        elif move.locution is Locution.CHALLENGE and parts_of(move.element)[1]:
-            for view in each_of(move.evidence):
-                self._contested.setdefault(topic_of(view), {})[move.speaker] = view
-        elif (
-            before.proposal
-            and (attack := before.proposal.attack)
-            and move.speaker == attack.defender
-        ):
+            self._threads[move.plan] = self.thread
+            self.proposals[move.plan] = self.thread.published
+        elif move.locution is Locution.RESTATE and move.element:
+            plan = before.open.plan
+            self.proposals[plan] = with_claims(self.proposals[plan], move.element.arguments)
+            self._cases.pop(plan, None)
+        elif before.proposal and before.proposal.attack:
             self._cases.pop(before.proposal.plan, None)
-            doubts = [topic_of(view) for view in parts_of(attack.move.element)[1]]
-            if doubts and move.evidence:
-                self.asserted[move.speaker, topic_of(move.evidence)] = move.evidence
-            self.undefended.update((move.speaker, topic) for topic in doubts if not move.evidence)
-            self.tally.update(
-                (move.speaker, kind_of(topic), bool(move.evidence)) for topic in doubts
-            )
+            exchange = self.thread.exchanges[-1]
+            for view in exchange.views if exchange.reply is move else ():
+                self.tally[kind_of(view.topic), bool(move.evidence)] += 1
+                if not move.evidence:
+                    self.undefended.add(view)
 
     @property
     def thread(self) -> Thread:
-        return self.threads[-1]
+        return self.said.threads[-1]
 
     def speaking_order(self, starter: str) -> list[str]:
         """Who starts decides who proposes first, and nothing about how a proposal is debated."""
         first = self.state.proposal.proponent if self.state.proposal else starter
         return list(dict.fromkeys([first, *self.scenario.agents]))
 
-    def standing(self, proposer: str, view: Term, also: Iterable[str] = ()) -> Standing:
-        """How a proposer's evidence fares against all that has been brought, and these agents'."""
-        rivals = [
-            agent
-            for agent, other in self._contested.get(topic_of(view), {}).items()
-            if other != view
-        ]
-        return standing_against(self.scenario, proposer, {*rivals, *also} - {proposer})
-
     def case(self, plan: str | None = None) -> Case:
         """What stands for and against a plan, by default the latest."""
-        plan = plan or self.thread.proposal.plan
+        plan = self.first_name(plan or self.thread.proposal.plan)
         if plan not in self._cases:
-            thread = next(each for each in reversed(self.threads) if each.proposal.plan == plan)
-            debate = Builder(self.scenario, self.state).debate([thread], concessions=False)
-            (self._cases[plan],) = cases(compile_debate(debate)).values()
+            builder = Builder(self.scenario, self.state, self.said)
+            debate = builder.debate([self._threads[plan]], concessions=False)
+            (self._cases[plan],) = debate.cases.values()
         return self._cases[plan]
+
+    def first_name(self, plan: str) -> str:
+        """The name under which a plan was proposed: accepting a refinement may change it."""
+        closed = self.state.closed.get(plan)
+        return closed.original if closed and closed.original else plan
 
     def fallen(self) -> bool:
         """Whether an objection to the latest plan has not been put down."""
         return bool(self.thread.exchanges) and not self.case().sound
 
     def accepted(self) -> list[str]:
-        position = {name: n for n, name in enumerate(self.agenda)}
-        return sorted(
-            self.state.accepted, key=lambda name: (position.get(name, len(position)), name)
-        )
+        return in_listed_order(self.state.accepted, self.agenda)
 
     def selection(self) -> str | None:
         """The accepted plan that the stated preferences recommend."""
-        if self._selected[0] != (
-            size := len(self.state.accepted) + len(self.state.rankings.stated)
-        ):
-            signs = {plan: self.case(plan).signs for plan in self.accepted()}
-            orders = [
-                {plan: self.state.rankings.below(agent, plan) for plan in signs}
+        if self._selected[0] != len(self.moves):
+            plans, rankings = self.accepted(), self.state.rankings
+            stated = [
+                relation(plans, {plan: rankings.below(agent, plan) for plan in plans})
                 for agent in self.scenario.agents
             ]
-            beaten = [lambda one, other, below=below: other in below[one] for below in orders]
-            self._selected = size, recommend(signs, beaten)
+            found = places([self.case(plan).signs for plan in plans], stated)
+            self._selected = len(self.moves), plans[found.index(min(found))] if plans else None
         return self._selected[1]
 
 

@@ -6,22 +6,26 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, Protocol
 
-from pdgp.agents.defence import reply
 from pdgp.agents.inquiry import Doubt, Inquiry
 from pdgp.agents.mending import amendments
 from pdgp.agents.minutes import Minutes
 from pdgp.agents.policies import POLICIES
 from pdgp.agents.strategies import Strategy, strategy_named
+from pdgp.agents.witness import Witness
 from pdgp.critique.appraisal import Appraiser
+from pdgp.critique.beliefs import Topic
 from pdgp.critique.findings import Standing
+from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import Scenario
 from pdgp.dialogue.content import Plans
+from pdgp.dialogue.doubts import all_of, topic_term
 from pdgp.dialogue.moves import Locution, Move, Stage, Term
-from pdgp.dialogue.publishing import content_of
+from pdgp.dialogue.publishing import claims_of, content_of
 from pdgp.dialogue.state import Dialogue, OpenProposal
 from pdgp.dialogue.terms import Names
 from pdgp.errors import unknown
 from pdgp.planning.tasks import Undefined
+from pdgp.planning.validation import as_loose_as
 
 L = Locution
 LONGEST_LULL = 3
@@ -35,8 +39,10 @@ class Player(Protocol):
 class Debater:
     """It is given only its own part of a scenario.
 
-    While a proposal is open it attacks at once or in the first lull, gives up on the plan in the
-    second, and accepts in the third; so every harm is raised before anyone accepts.
+    It shows evidence that is due before anything else is decided. While a proposal is open it
+    attacks at once or in the first lull, gives up on a sunk plan in the first, asks about what it
+    has not yet voiced in the second, and accepts in the third; so every harm is raised, and all
+    evidence shown, before anyone accepts.
     """
 
     def __init__(
@@ -56,7 +62,8 @@ class Debater:
         self._minutes = minutes
         self._appraise = Appraiser(view)
         self._strategy = strategy_named(strategy) if isinstance(strategy, str) else strategy
-        self._policy = POLICIES[policy](self._me, minutes, self._appraise, refine=refine)
+        self._witness = Witness(self._me, minutes)
+        self._policy = POLICIES[policy](self._witness, minutes, self._appraise, refine=refine)
         self._random = Random(f"{seed} {name}")
         self._inquiry: Inquiry | None = None
         self._mends: dict[str, list[Term]] = {}
@@ -76,22 +83,33 @@ class Debater:
             return None
         if state.proposal is None:
             return self._between_proposals(state, lull)
-        if attack := state.proposal.attack:
-            return reply(self._me, attack.move, minutes) if attack.defender == name else None
+        if state.proposal.attack:
+            return self._witness.reply(lull)
         if state.stage in (Stage.CHANGING, Stage.REFINING):
             return self._refining(state.proposal, lull)
         if state.proposal.proponent == name:
             return self._as_proponent(state.proposal, lull)
-        return (
-            None
-            if name in state.proposal.accepted_by
-            else self._as_respondent(state.proposal, lull)
-        )
+        if name in state.proposal.accepted_by:
+            return self._testify()
+        return self._as_respondent(state.proposal, lull)
+
+    def _testify(self) -> Move | None:
+        evidence = self._witness.testimony()
+        return self._say(L.TESTIFY, evidence=evidence) if evidence else None
+
+    def _inquire(self, topics: list[Topic]) -> Move | None:
+        if not (topics and self._policy.weighs_every_harm):
+            return None
+        return self._say(L.INQUIRE, element=all_of([topic_term(topic) for topic in topics]))
 
     def _between_proposals(self, state: Dialogue, lull: int) -> Move | None:
         if state.stage is not Stage.SELECTING:
+            if testimony := self._testify():
+                return testimony
             if offer := self._policy.next_offer(lull):
                 return self._say(L.PROPOSE, offer.name, content=content_of(offer))
+            if inquiry := self._inquire(self._policy.open_questions()):
+                return inquiry
             if self._rankings is None and lull >= 2:
                 self._rankings = self._policy.rankings()
             if ranking := next(self._rankings or iter(()), None):
@@ -99,54 +117,78 @@ class Debater:
         if self._me.name in state.agreeing or not (state.selected or lull >= LONGEST_LULL):
             return None
         plan = state.selected or self._minutes.selection()
-        return self._say(L.AGREE, plan) if plan else self._say(L.LEAVE)
+        return (
+            self._say(L.AGREE, plan) if plan and self._still_accepts(plan) else self._say(L.LEAVE)
+        )
+
+    def _still_accepts(self, plan: str) -> bool:
+        """Evidence may have come out since the plan was accepted."""
+        minutes, policy = self._minutes, self._policy
+        if not policy.weighs_every_harm or minutes.state.closed[plan].adopted:
+            return True
+        proposal = minutes.proposals[plan]
+        return self._inquiry_into(proposal).would_accept()
 
     def _as_proponent(self, proposal: OpenProposal, lull: int) -> Move | None:
-        minutes, policy = self._minutes, self._policy
-        if not minutes.thread.exchanges and not lull:
+        minutes, policy, plan = self._minutes, self._policy, proposal.plan
+        own = policy.own_case(plan) if policy.weighs_every_harm else None
+        if minutes.state.stage is Stage.EVALUATING:
+            if testimony := self._testify():
+                return testimony
+            stated = minutes.proposals[plan]
+            if lull and own and own.sound and _signs(own.proposal) != _signs(stated):
+                return self._say(L.RESTATE, plan, element=claims_of(own.proposal))
+        # A plan that may be mended is left open for a critic to offer new steps.
+        if lull < (2 if policy.may_mend(plan) else 1):
             return None
-        disliked = policy.weighs_every_harm and minutes.case().unoutranked(policy.audience)
-        ready = lull >= 2 or not policy.may_mend(proposal.plan)
-        return (
-            self._say(L.RETRACT, proposal.plan)
-            if ready and (disliked or minutes.fallen())
-            else None
-        )
+        disliked = policy.weighs_every_harm and policy.judge(minutes.case()).minded
+        disowned = own and lull >= LONGEST_LULL and not policy.judge(own).accepted
+        return self._say(L.RETRACT, plan) if minutes.fallen() or disliked or disowned else None
+
+    def _inquiry_into(self, proposal: Proposal) -> Inquiry:
+        if self._inquiry is None or self._inquiry.proposal is not proposal:
+            self._inquiry = Inquiry(
+                proposal,
+                self._witness,
+                self._policy.judge,
+                self._minutes,
+                self._appraise,
+                self._random,
+                every_harm=self._policy.weighs_every_harm,
+            )
+        return self._inquiry
 
     def _as_respondent(self, proposal: OpenProposal, lull: int) -> Move | None:
         minutes, plan = self._minutes, proposal.plan
-        if self._inquiry is None or self._inquiry.proposal.name != plan:
-            every_harm = self._policy.weighs_every_harm
-            self._inquiry = Inquiry(
-                self._me,
-                self._policy.audience,
-                minutes,
-                self._appraise,
-                self._random,
-                every_harm=every_harm,
-            )
-        inquiry = self._inquiry
-        inquiry.others_silent = lull > 0
+        inquiry, testimony = self._inquiry_into(minutes.proposals[plan]), self._testify()
         fatal = inquiry.fatal_harms()
         if minutes.fallen() or any(self._was_raised(harm) for harm in fatal):
-            if not self._policy.may_mend(plan):
-                return self._say(L.REJECT, plan)
-            if self._amendments(plan) and not proposal.requests_made:
-                return self._say(L.PROPOSE_CHANGE, plan, stage=Stage.REFINING)
-            return self._say(L.REJECT, plan) if lull else None
-        doubt = next(iter(inquiry.rebuttals()), None) or self._strategy(inquiry)
-        if doubt := doubt or (fatal[0] if fatal and lull >= 2 else None):
+            return testimony or (self._give_up(proposal, lull) if lull else None)
+        # Evidence that is due goes into a challenge, if it supports one, rather than wait its turn.
+        inquiry.others_silent = lull > 0 or testimony is not None
+        doubt = self._strategy(inquiry)
+        if testimony and not (doubt and doubt.evidence):
+            return testimony
+        if doubt := doubt or next(iter(inquiry.unasked(fatal) if lull >= 2 else ()), None):
             about = {"question": doubt.question.id, "element": doubt.element}
             if doubt.evidence is None:
                 return self._say(L.QUESTION, plan, **about)
             return self._say(
                 L.CHALLENGE, plan, **about, evidence_type="belief", evidence=doubt.evidence
             )
-        return (
-            self._say(L.ACCEPT, plan)
-            if not fatal and (proposal.accepted_by or lull >= LONGEST_LULL)
-            else None
-        )
+        if (lull >= 2 or proposal.accepted_by) and (question := self._inquire(inquiry.unvoiced())):
+            return question
+        if (proposal.accepted_by or lull >= LONGEST_LULL) and inquiry.would_accept():
+            return self._say(L.ACCEPT, plan)
+        return self._say(L.REJECT, plan) if lull >= LONGEST_LULL else None
+
+    def _give_up(self, proposal: OpenProposal, lull: int) -> Move | None:
+        plan = proposal.plan
+        if not self._policy.may_mend(plan):
+            return self._say(L.REJECT, plan)
+        if self._amendments(plan) and not proposal.requests_made:
+            return self._say(L.PROPOSE_CHANGE, plan, stage=Stage.REFINING)
+        return self._say(L.REJECT, plan) if lull >= 2 else None
 
     def _was_raised(self, harm: Doubt) -> bool:
         """Whether an attack that stands, and not just the proposal, puts this harm on record."""
@@ -159,8 +201,8 @@ class Debater:
         raised = any(
             f.by != case.proposal.by
             and f.point.value == harm.value
-            and its is not Standing.ANSWERED
-            for f, its in case.findings
+            and f.standing is not Standing.ANSWERED
+            for f in case.findings
         )
         return raised or any(
             each.attack.element == harm.element and each.attack.question.startswith("CQSE")
@@ -169,16 +211,15 @@ class Debater:
 
     def _amendments(self, plan: str) -> list[Term]:
         if plan not in self._mends:
-            self._mends[plan] = amendments(
-                self._me, self._policy.audience, self._minutes.proposals[plan], self._appraise
-            )
+            proposal, me = self._minutes.proposals[plan], self._witness.settled
+            self._mends[plan] = amendments(proposal, me, self._policy.judge, self._appraise)
         return self._mends[plan]
 
     def _refining(self, proposal: OpenProposal, lull: int) -> Move | None:
         """The critic who asked for the change proposes its steps. The mended plan then returns in
         full.
         """
-        me, plan = self._me, proposal.plan
+        me, plan = self._witness.settled, proposal.plan
         if request := proposal.request:
             waited_for = me.name != request.by and me.name not in request.accepted_by
             return self._say(L.ACCEPT_CHANGE, plan, stage=request.stage) if waited_for else None
@@ -197,9 +238,13 @@ class Debater:
             return self._say(L.PROPOSE_ACTION, plan, action=self._mends[plan].pop(0))
         if proposal.proponent != me.name or not lull:
             return None
-        if original := self._minutes.proposals[plan].plan:
-            self._policy.revise(
-                plan,
-                Plans(self._appraise.scenario).refined(original, proposal.adopted.values(), ""),
-            )
+        original = self._minutes.proposals[plan]
+        if original.plan and original.written and me.beliefs and proposal.adopted:
+            plans = Plans(self._appraise.scenario)
+            refined = plans.refined(original.plan, proposal.adopted.values(), "")
+            self._policy.revise(plan, as_loose_as(original.written, refined, me.beliefs))
         return self._say(L.RETRACT, plan)
+
+
+def _signs(proposal: Proposal) -> tuple[set[str], set[str]]:
+    return set(proposal.promotes), set(proposal.demotes)

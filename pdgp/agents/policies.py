@@ -2,113 +2,156 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache, cached_property
 from itertools import count
 
+import numpy as np
+
 from pdgp.abstract import Audience
+from pdgp.agents.judging import own_case, weak_points
+from pdgp.agents.mending import mended
 from pdgp.agents.minutes import Minutes
+from pdgp.agents.witness import Witness
+from pdgp.critique.acceptance import Judge
+from pdgp.critique.amounts import amounts_of, criteria_of
 from pdgp.critique.appraisal import Appraiser
-from pdgp.critique.choice import Signs, beats
-from pdgp.critique.examination import Examination
-from pdgp.critique.findings import Force
+from pdgp.critique.beliefs import Topic
+from pdgp.critique.cases import Case
+from pdgp.critique.choice import Merits, Preference
 from pdgp.critique.proposals import Proposal, propose
-from pdgp.critique.questions.catalogue import questions
 from pdgp.critique.scenario import GOAL, Agent, Candidate
 from pdgp.dialogue.moves import Locution
 from pdgp.planning.plans import Plan
 
-_MOST_REVISIONS = 2
+_MOST_REVISIONS = 3
 
 
 class Policy:
-    """`fair`: offer each plan that could be accepted, raise every harm, and state preferences."""
+    """`fair`: offer each plan that it would accept, raise every harm, and state preferences."""
 
     weighs_every_harm = True
 
-    def __init__(self, me: Agent, minutes: Minutes, appraise: Appraiser, *, refine: bool) -> None:
-        self._me = me
+    def __init__(
+        self, witness: Witness, minutes: Minutes, appraise: Appraiser, *, refine: bool
+    ) -> None:
+        self._witness, self._me = witness, witness.me
         self._minutes = minutes
         self._appraise = appraise
         self._always_refine = refine
-        self.audience = appraise.scenario.audience(me.name)
+        self.judge = Judge(self._audience())
         self._own = dict(appraise.scenario.plans)
-        self._queue = iter(self._offers())
+        self._case_in = cache(lambda name, me: own_case(self._own[name], me, appraise))
+        self._waiting = deque(self._own)
+        self._withheld: dict[str, Agent] = {}
+        """The plans that it would not accept, each with the beliefs in which it last judged it."""
+        self._inquired: set[tuple[str, Agent]] = set()
         self._revisions: list[Candidate] | None = None
-        self._origins: dict[str, tuple[str, int]] = {}
+        self._revision: dict[str, int] = {}
 
-    def _offers(self) -> Iterator[Proposal]:
-        offers = (self._honest(candidate) for candidate in list(self._own.values()))
-        return (proposal for proposal, acceptable in offers if acceptable)
+    def _audience(self) -> Audience:
+        return self._appraise.scenario.audience(self._me.name)
 
-    def _honest(self, candidate: Candidate) -> tuple[Proposal, bool]:
-        """The proposal less any claim that its proposer can refute, and if it would accept it."""
-        proposal = propose(candidate, self._appraise)
-        findings = Examination(proposal, self._me, self._appraise).ask(
-            q for q in questions() if q.defeats
-        )
-        denied = {each.point.value for each in findings if each.question.force is Force.DENIAL}
-        gains = tuple(value for value in proposal.promotes if value not in denied)
-        sound = not any(each.question.force is Force.OBJECTION for each in findings)
-        outranked = all(
-            any(self.audience.prefers(v, w) for v in (GOAL, *gains)) for w in proposal.demotes
-        )
-        return replace(proposal, promotes=gains), sound and outranked
+    def own_case(self, name: str) -> Case | None:
+        """One of its own plans, in its settled beliefs."""
+        return self._case_in(name, self._witness.settled) if name in self._own else None
+
+    def _acceptable(self, name: str) -> Proposal | None:
+        case = self.own_case(name)
+        return case.proposal if case and self.judge(case).accepted else None
 
     def next_offer(self, lull: int) -> Proposal | None:
-        """Once all plans are heard and none is accepted, each fallen one returns to be mended."""
-        if offer := next(self._queue, None):
-            return offer
-        if self._revisions is None and lull:
-            accepted = self._minutes.state.accepted
-            wanted = self._always_refine or not any(
-                plan in accepted for plan in self._minutes.agenda
-            )
-            fallen = [c for c in self._own.values() if wanted and c.plan and c.name not in accepted]
-            self._revisions = (
-                [self._renamed(each, each.name, 0) for each in fallen]
-                if self._me.may_propose
-                else []
-            )
+        if not self._me.may_propose:
+            return None
+        beliefs = self._witness.settled
+        if not self._waiting:  # Evidence may since have changed its mind.
+            self._waiting.extend(n for n, judged in self._withheld.items() if judged is not beliefs)
+        while self._waiting:
+            self._withheld.pop(name := self._waiting.popleft(), None)
+            if name not in self._minutes.proposals:
+                if offer := self._acceptable(name):
+                    return offer
+                self._withheld[name] = beliefs
+        return self._next_revision() if lull or self._revisions else None
+
+    def open_questions(self) -> list[Topic]:
+        """Where others' evidence might yet make it accept a plan that it has withheld."""
+        said, topics = self._minutes.said, set[Topic]()
+        for name, beliefs in self._withheld.items():
+            if (name, beliefs) not in self._inquired:
+                self._inquired.add((name, beliefs))
+                topics |= weak_points(self._case_in(name, beliefs), beliefs, self._appraise)
+        return sorted(topic for topic in topics - said.inquired if not said.pool.on(topic))
+
+    def _next_revision(self) -> Proposal | None:
+        """Once all plans are heard and none is accepted, each fallen one is brought back.
+
+        If the agent would accept it, it returns for the others to mend. If not, the agent mends it.
+        """
+        if self._revisions is None:
+            self._revisions = [self._renamed(each, 0) for each in self._fallen()]
         while self._revisions:
             candidate = self._revisions.pop(0)
-            proposal, acceptable = self._honest(candidate)
-            if acceptable or not self._origins[candidate.name][1]:
-                return proposal
+            if offer := self._acceptable(candidate.name):
+                return offer
+            if plan := mended(candidate, self._witness.settled, self.judge, self._appraise):
+                self.revise(candidate.name, plan)
         return None
 
-    def _renamed(self, candidate: Candidate, origin: str, revision: int) -> Candidate:
+    def _fallen(self) -> list[Candidate]:
+        minutes, accepted = self._minutes, self._minutes.state.accepted
+        if not self._always_refine and any(plan in accepted for plan in minutes.agenda):
+            return []
+        first = next(name for name, agent in minutes.scenario.agents.items() if agent.may_propose)
+        own = (each for each in self._own.values() if (each.by or first) == self._me.name)
+        return [each for each in own if each.plan and each.name not in accepted]
+
+    def _renamed(self, candidate: Candidate, revision: int) -> Candidate:
+        origin = candidate.origin or candidate.name
         names = (f"{origin}_{'r' * length}{revision or ''}" for length in count(1))
         name = next(name for name in names if name not in self._minutes.agenda)
-        self._own[name], self._origins[name] = replace(candidate, name=name), (origin, revision)
+        self._own[name] = replace(candidate, name=name, origin=origin)
+        self._revision[name] = revision
         return self._own[name]
 
     def revise(self, name: str, plan: Plan) -> None:
         """Bring one of its own plans back next, with these steps."""
-        origin, revision = self._origins.get(name, (name, 0))
-        if revision <= _MOST_REVISIONS:
-            revised = self._renamed(replace(self._own[name], plan=plan), origin, revision + 1)
+        if name in self._own and (revision := self._revision.get(name, 0)) < _MOST_REVISIONS:
+            revised = self._renamed(self._own[name].with_steps(plan), revision + 1)
             self._revisions = [revised, *(self._revisions or [])]
 
     def may_mend(self, name: str) -> bool:
         return name not in self._minutes.agenda
 
     def rankings(self) -> Iterator[tuple[Locution, str, str]]:
-        signs = {plan: self._minutes.case(plan).signs for plan in self._minutes.accepted()}
-        for plan, other, level in stated_order(signs, self.audience):
+        minutes, me = self._minutes, self._witness.settled
+        criteria, plans = criteria_of(self._appraise.scenario, me), minutes.accepted()
+
+        def merits(plan: str) -> Merits:
+            proposal = minutes.proposals[minutes.first_name(plan)]
+            return Merits(
+                minutes.case(plan).signs, amounts_of(proposal, me, criteria, self._appraise)
+            )
+
+        order = stated_order(dict(zip(plans, map(merits, plans), strict=True)), self.judge.audience)
+        for plan, other, level in order:
             yield Locution.PREFER_EQUAL if level else Locution.PREFER, plan, other
 
 
-def stated_order(plans: Mapping[str, Signs], audience: Audience) -> Iterator[tuple[str, str, bool]]:
+def stated_order(
+    plans: Mapping[str, Merits], audience: Audience
+) -> Iterator[tuple[str, str, bool]]:
     """The fewest pairs from which a whole order on plans follows, each with whether it is level."""
-    alike: dict[frozenset[tuple[str, int]], list[str]] = {}
-    for plan, its in plans.items():
-        alike.setdefault(frozenset(its.items()), []).append(plan)
-    signs = {first: dict(key) for key, (first, *_) in alike.items()}
-    below = {p: [q for q in signs if beats(signs[p], signs[q], audience)] for p in signs}
-    for first, *rest in alike.values():
-        implied = {lowest for lower in below[first] for lowest in below[lower]}
-        yield from ((first, lower, False) for lower in below[first] if lower not in implied)
+    alike: dict[Hashable, list[str]] = {}
+    for plan, merits in plans.items():
+        alike.setdefault(merits.key, []).append(plan)
+    firsts = [first for first, *_ in alike.values()]
+    beats = Preference(audience, [plans[first] for first in firsts]).beats
+    for (first, *rest), below in zip(alike.values(), beats, strict=True):
+        next_below = below & ~beats[below].any(axis=0)
+        yield from ((first, firsts[lower], False) for lower in np.flatnonzero(next_below))
         yield from ((first, other, True) for other in rest)
 
 
@@ -119,18 +162,24 @@ class ThesisPolicy(Policy):
 
     weighs_every_harm = False
 
-    def __init__(self, me: Agent, minutes: Minutes, appraise: Appraiser, *, refine: bool) -> None:
-        self._top = [value for value in me.prefers.values if value != GOAL][:1]
-        super().__init__(me, minutes, appraise, refine=False)
-        rest = [(GOAL, value) for value in appraise.scenario.values if value not in self._top]
-        self.audience = Audience([*((top, GOAL) for top in self._top), *rest])
+    @property
+    def _top(self) -> list[str]:
+        return [value for value in self._me.prefers.values if value != GOAL][:1]
 
-    def _offers(self) -> Iterator[Proposal]:
+    def _audience(self) -> Audience:
+        rest = [(GOAL, value) for value in self._appraise.scenario.values if value not in self._top]
+        return Audience([*((top, GOAL) for top in self._top), *rest], [GOAL])
+
+    @cached_property
+    def _queue(self) -> Iterator[Proposal]:
         def standing(proposal: Proposal) -> list[int]:
             return [(top in proposal.demotes) - (top in proposal.promotes) for top in self._top]
 
-        return iter(
-            sorted((propose(each, self._appraise) for each in self._own.values()), key=standing)
+        offers = (propose(each, self._appraise, self._me) for each in self._own.values())
+        return (
+            each
+            for each in sorted(offers, key=standing)
+            if each.name not in self._minutes.proposals
         )
 
     def next_offer(self, lull: int) -> Proposal | None:

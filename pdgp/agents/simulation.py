@@ -9,12 +9,14 @@ from typing import NamedTuple
 from pdgp.agents.minutes import Minutes
 from pdgp.agents.players import LONGEST_LULL, Debater, Player
 from pdgp.agents.strategies import Strategy
+from pdgp.critique.proposals import dropped_benefits
 from pdgp.critique.scenario import Scenario
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.dialogue.moves import Locution, Move
 from pdgp.dialogue.referee import Refusal
 from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.transcripts import Transcript
-from pdgp.display import Displayable
+from pdgp.display import Tabular
 from pdgp.errors import InputError
 
 
@@ -25,9 +27,16 @@ class Offer(NamedTuple):
     """`accepted` or `rejected`."""
 
 
-@dataclass(frozen=True)
-class Simulation(Displayable):
+@dataclass(frozen=True, repr=False)
+class Simulation(Tabular):
+    """A dialogue that agents have played."""
+
     minutes: Minutes
+    scenario: Scenario
+
+    @property
+    def dropped(self) -> dict[str, tuple[str, ...]]:
+        return dropped_benefits(self.scenario, self.minutes.proposals.values())
 
     @property
     def moves(self) -> Sequence[Move]:
@@ -56,7 +65,7 @@ class Simulation(Displayable):
 
 
 def simulate(
-    scenario: Scenario,
+    scenario: GivenScenario,
     *,
     starter: str | None = None,
     strategy: Strategy | str = "informed",
@@ -70,10 +79,10 @@ def simulate(
 
     Under the `fair` policy, fallen plans are mended if none is accepted, or always if `refine`.
 
-    >>> from pdgp import read_scenario
-    >>> simulate(read_scenario("example:journey"), starter="Paul").agreed
+    >>> simulate("example:journey", starter="Paul").agreed
     'PL2'
     """
+    scenario = as_scenario(scenario)
     first, minutes = (
         opener(scenario, starter),
         Minutes(scenario, after[0].dialogue if after else "D1"),
@@ -94,7 +103,7 @@ def simulate(
         if move:
             _play(minutes, name, move)
         lull = 0 if move else lull + 1
-    return Simulation(minutes)
+    return Simulation(minutes, scenario)
 
 
 def opener(scenario: Scenario, starter: str | None) -> str:

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 
 from pdgp.agents.inquiry import Doubt, Inquiry
 from pdgp.agents.minutes import kind_of
-from pdgp.critique.findings import Force, Question, Standing
+from pdgp.critique.evidence import view_of
+from pdgp.critique.findings import Force, Question
 from pdgp.critique.questions.catalogue import questions
-from pdgp.dialogue.doubts import each_of, topic_of
 from pdgp.dialogue.moves import Term
-from pdgp.dialogue.terms import step_term
+from pdgp.dialogue.terms import step_terms
 from pdgp.errors import unknown
 
 Strategy = Callable[[Inquiry], Doubt | None]
@@ -62,7 +62,7 @@ def everything(inquiry: Inquiry) -> Doubt | None:
 
 def _idle_questions(inquiry: Inquiry) -> Iterator[Doubt]:
     proposal = inquiry.proposal
-    steps = [step_term(step) for step in proposal.plan.steps] if proposal.plan else []
+    steps = step_terms(proposal.written) if proposal.written else []
     for question in questions():
         if question.force is Force.OBJECTION:
             yield from (
@@ -82,7 +82,8 @@ def informed(inquiry: Inquiry) -> Doubt | None:
     )
     if best and not _chance_of_an_answer(inquiry, best):
         return best
-    if fatal := inquiry.unasked(inquiry.fatal_harms()):
+    admitted = (each for each in inquiry.fatal_harms() if each.value in inquiry.proposal.demotes)
+    if fatal := inquiry.unasked(admitted):
         return fatal[0]
     if not inquiry.others_silent:
         return None
@@ -90,24 +91,23 @@ def informed(inquiry: Inquiry) -> Doubt | None:
     news = [
         d
         for d in doubts
-        if d.value and case.signs.get(d.value, 0) >= (d.question.force is Force.DENIAL)
+        if d.value and d.question.force is not Force.DISSENT
+        if case.signs.get(d.value, 0) >= (d.question.force is Force.DENIAL)
     ]
     return best or min(news, key=lambda doubt: doubt.question.force is not Force.HARM, default=None)
 
 
 def _chance_of_an_answer(inquiry: Inquiry, doubt: Doubt) -> float:
     """Nil where the record or the agent's evidence rules one out; else learnt from its kind."""
-    minutes, proposer = inquiry.minutes, inquiry.proposal.by
-    backed = {topic_of(view) for view in each_of(doubt.evidence)} if doubt.topics else set()
-    outweighs = not minutes.scenario.trust.prefers(proposer, inquiry.me.name)
+    minutes, pool = inquiry.minutes, inquiry.minutes.said.pool
     chance = 0.0
     for topic in doubt.topics:
-        view = minutes.asserted.get((proposer, topic))
-        lost = view and minutes.standing(proposer, view) is not Standing.STANDS
-        if not (lost or (proposer, topic) in minutes.undefended or (outweighs and topic in backed)):
-            yes, no = (
-                minutes.tally[proposer, kind_of(topic), answered] for answered in (True, False)
-            )
+        own = inquiry.witness.evidence_on(topic)
+        outweighs = own and not minutes.scenario.trust.prefers(inquiry.proposal.by, own.by)
+        conceded = view_of(inquiry.witness.settled, topic) in minutes.undefended
+        # Evidence that could answer would have come out along with any other on the topic.
+        if not (outweighs or conceded or pool.on(topic)):
+            yes, no = (minutes.tally[kind_of(topic), answered] for answered in (True, False))
             chance = max(chance, (yes + 1) / (yes + no + 2))
     return chance
 

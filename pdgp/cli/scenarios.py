@@ -54,7 +54,7 @@ def evaluate(
     from pdgp.render.verdicts import evaluation_json, evaluation_text
 
     debate, hearing = Sources(scenario, **source).heard()
-    evaluation = pdgp.evaluate_debate(debate, audiences)
+    evaluation = hearing.evaluate(audiences) if hearing else pdgp.evaluate_debate(debate, audiences)
     if hearing is None:
         show(as_json, lambda: evaluation_json(evaluation), lambda: evaluation_text(evaluation))
         return
@@ -76,7 +76,12 @@ def evaluate(
     "--no-suggestions", is_flag=True, help="Ask only the questions that can defeat a plan."
 )
 @click.option("--proposals", is_flag=True, help="Print each proposal in full first.")
-@click.option("--all", "everything", is_flag=True, help="Do not shorten long lists of findings.")
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Show every finding, even those that would change nothing.",
+)
 @time_limited
 @json_option
 def critique(
@@ -153,16 +158,21 @@ def compile_(
 
 
 @click.command()
-@click.argument("domain")
-@click.argument("problem")
-@click.argument("plans", nargs=-1, metavar="PLAN...")
+@click.argument("domain", required=False)
+@click.argument("problem", required=False)
+@click.argument("plans", nargs=-1, metavar="[PLAN...]")
 @output_option
 @json_option
-def init(domain: str, problem: str, plans: tuple[str, ...], output: str, as_json: bool) -> None:
+def init(
+    domain: str | None, problem: str | None, plans: tuple[str, ...], output: str, as_json: bool
+) -> None:
     """Write a commented scenario to start from.
 
+    Its values come from the problem's metric and fluents. With no PDDL, it is a choice of options.
+
     \b
-    Example:
+    Examples:
+      pdgp init -o options.toml
       pdgp init domain.pddl problem.pddl fast.plan safe.plan -o scenario.toml
     """
     text = pdgp.draft_scenario(domain, problem, plans, Path(output).parent)

@@ -14,7 +14,7 @@ from pdgp.kinds import Kind, kind_of
 if TYPE_CHECKING:
     from pdgp.critique.debate import Debate
     from pdgp.critique.scenario import Scenario
-    from pdgp.dialogue.arguments import Hearing
+    from pdgp.dialogue.hearings import Hearing
     from pdgp.dialogue.transcripts import Transcript
 
 _HEADER = re.compile(r"(?:\s++|[%#].*+)*+(?:protocol\s*:|open_dialogue\s*\()", re.IGNORECASE)

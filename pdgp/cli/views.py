@@ -60,13 +60,10 @@ def explain(file: str, name: str, audience: str | None, as_json: bool, **source:
     from pdgp.render.explanations import explanation_json, explanation_text
 
     if _is_scenario(file, source):
-        debate, hearing = Sources(file, **source).heard()
+        debate, _ = Sources(file, **source).heard()
         audiences = list(debate.scenario.agents) if audience is None else [audience]
         evaluation = pdgp.evaluate_debate(debate, audiences)
-        found = [
-            pdgp.explain_plan(evaluation, name, each, evidence=hearing is None)
-            for each in audiences
-        ]
+        found = [pdgp.explain_plan(evaluation, name, each) for each in audiences]
     else:
         found = [pdgp.explain_argument(pdgp.read_framework(file), name, audience)]
     show(

@@ -16,7 +16,8 @@ from pdgp.agents.guests import Guest
 from pdgp.agents.players import LONGEST_LULL
 from pdgp.agents.simulation import Simulation
 from pdgp.client.connection import Client, RefereeError
-from pdgp.critique.scenario import Agent, Scenario
+from pdgp.critique.scenario import Agent
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.dialogue.moves import Move
 from pdgp.dialogue.syntax import parse_move
 from pdgp.errors import InputError
@@ -26,7 +27,7 @@ _GRACE_SECONDS = 1.5
 
 def join(
     client: Client,
-    scenario: Scenario,
+    scenario: GivenScenario,
     *,
     starter: str | None = None,
     patience: float = 30,
@@ -40,6 +41,7 @@ def join(
     """
     if client.protocol != "pdgp":
         raise InputError(f"this agent plays pdgp, and {client.dialogue} is a {client.protocol}")
+    scenario = as_scenario(scenario)
     me, view = scenario.agent(client.agent).name, scenario.seen_by(client.agent)
     company = {n: view.agents.get(n) or Agent(n, Audience(), frozenset()) for n in client.agents}
     scenario = replace(view, agents=company, plans=scenario.plans)
@@ -72,7 +74,7 @@ def join(
             wait = patience + _GRACE_SECONDS
         elif (wait := since + min(limit, patience) - monotonic()) <= 0:
             lull = _speak(client, guest, lull)
-    return Simulation(minutes)
+    return Simulation(minutes, scenario)
 
 
 def _speak(client: Client, guest: Guest, lull: int) -> int:

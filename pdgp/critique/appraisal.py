@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from pdgp.critique.scenario import Candidate, Rule, Scenario
+from pdgp.critique.scenario import Agent, Candidate, Effects, Rule, Scenario
 from pdgp.planning.actions import Moment
 from pdgp.planning.checker import check_plan
 from pdgp.planning.formulas import TOTAL_TIME, Atom, Connective, Formula, Literal, Temporal, match
 from pdgp.planning.numbers import Time, show
 from pdgp.planning.plans import Plan
 from pdgp.planning.runs import Run, is_total
+from pdgp.planning.schedules import scheduled
 from pdgp.planning.tasks import Task, show_value
 from pdgp.wording import listed
 
@@ -31,7 +32,8 @@ class Trial(NamedTuple):
 
     @property
     def atoms(self) -> set[Atom]:
-        return {atom for atom in self.bound.atoms() if not is_total(atom)}
+        """The facts and fluents that it reads, with `TOTAL_TIME` if it reads that."""
+        return {atom for atom in self.bound.atoms() if atom == TOTAL_TIME or not is_total(atom)}
 
 
 class _Hashed(Struct, frozen=True, cache_hash=True):
@@ -43,7 +45,9 @@ class Appraisal:
 
     def __init__(self, scenario: Scenario, task: Task, plan: Plan) -> None:
         self._scenario = scenario
-        self.run: Run = check_plan(task, plan)
+        self.written = plan
+        # A step with no stated duration takes as long as these beliefs say.
+        self.run: Run = check_plan(task, scheduled(task, plan))
         self._trials: dict[tuple[str, str], list[Trial]] = {}
 
     @cached_property
@@ -106,9 +110,12 @@ class Appraisal:
         return tuple(value for value in rest if self.hits(value, "promoted"))
 
     @cached_property
+    def norms(self) -> dict[str, Trial]:
+        return {name: self._trial(norm, {}, None) for name, norm in self._scenario.norms.items()}
+
+    @cached_property
     def broken_norms(self) -> dict[str, Trial]:
-        trials = {name: self._trial(norm, {}, None) for name, norm in self._scenario.norms.items()}
-        return {name: trial for name, trial in trials.items() if not trial.holds}
+        return {name: trial for name, trial in self.norms.items() if not trial.holds}
 
     def reason(self, trial: Trial) -> str:
         """Why a trial came out as it did."""
@@ -148,8 +155,22 @@ class Appraisal:
                     yield show_value(atom, value, run.task.domain)
 
 
+def effects_of(scenario: Scenario, expected: Effects, appraisal: Appraisal | None) -> Effects:
+    """What a plan does in one agent's beliefs. A rule overrides a benefit that is only declared."""
+    by_rule = (appraisal.promoted, appraisal.demoted) if appraisal else ((), ())
+    demotes = [v for v in scenario.values if v in expected.demotes or v in by_rule[1]]
+    promotes = [
+        value
+        for value, rules in scenario.values.items()
+        if value not in demotes
+        if value
+        in (by_rule[0] if appraisal and any(r.promoted for r in rules) else expected.promotes)
+    ]
+    return Effects(tuple(promotes), tuple(demotes), expected.amounts)
+
+
 class Alternative(NamedTuple):
-    """A plan that works on its proposer's beliefs, appraised if it has steps."""
+    """A plan that works on a critic's beliefs, appraised if it has steps."""
 
     candidate: Candidate
     appraisal: Appraisal | None
@@ -168,7 +189,7 @@ class Appraiser:
         self.scenario = scenario
         self._done: dict[tuple[Task, int], Appraisal] = {}
         self._memo: dict[Hashable, Any] = {}
-        self._alternatives: dict[tuple[str, bool], list[Alternative]] = {}
+        self._alternatives: dict[tuple[Agent, bool], list[Alternative]] = {}
 
     def __call__(self, task: Task, plan: Plan) -> Appraisal:
         key = task, id(plan)  # The appraisal keeps the plan alive, so its id stays its own.
@@ -176,21 +197,20 @@ class Appraiser:
             self._done[key] = Appraisal(self.scenario, task, plan)
         return self._done[key]
 
-    def alternatives(self, agent: str, *, ranked: bool) -> list[Alternative]:
-        """An agent's own, in the scenario's order unless `ranked` by merit."""
+    def alternatives(self, agent: Agent, *, ranked: bool) -> list[Alternative]:
+        """The plans that an agent could offer, in the scenario's order unless `ranked` by merit."""
         if (agent, ranked) not in self._alternatives:
             own = self._working(agent)
             self._alternatives[agent, ranked] = sorted(own, key=_merit) if ranked else list(own)
         return self._alternatives[agent, ranked]
 
-    def _working(self, agent: str) -> Iterator[Alternative]:
-        beliefs = self.scenario.agents[agent].beliefs
-        for own in (each for each in self.scenario.plans.values() if each.by == agent):
-            if not (beliefs and own.plan):
-                yield Alternative(own, None, set(own.promotes))
-            elif (appraisal := self(beliefs, own.plan)).run.valid:
-                demoted = {*own.demotes, *appraisal.demoted}
-                yield Alternative(own, appraisal, {*own.promotes, *appraisal.promoted} - demoted)
+    def _working(self, agent: Agent) -> Iterator[Alternative]:
+        for own in (each for each in self.scenario.plans.values() if each.by in (agent.name, "")):
+            appraisal = self(agent.beliefs, own.plan) if agent.beliefs and own.plan else None
+            if appraisal is None or appraisal.run.valid:
+                expected = agent.expects.get(own.name, own.effects)
+                promotes = effects_of(self.scenario, expected, appraisal).promotes
+                yield Alternative(own, appraisal, set(promotes))
 
     def shared(self, appraisal: Appraisal, key: Hashable, work: Callable[[], _T]) -> _T:
         """The result of `work`, done once for all appraisals with the same footprint."""

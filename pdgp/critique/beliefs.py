@@ -28,7 +28,8 @@ class Topic(NamedTuple):
     """One thing that agents can disagree about, and have evidence for.
 
     `kind` is `fact`, with an atom as `subject`; or `object` or one of `ACTION_PARTS`, with a name.
-    What is said in a dialogue is a `statement`, with its text.
+    A `plan`, with its name, stands for its declared effects. What is said in a dialogue in no
+    known form is a `statement`, with its text.
     """
 
     kind: str
@@ -37,6 +38,8 @@ class Topic(NamedTuple):
     def __str__(self) -> str:
         if self.kind in ("fact", "statement"):
             return show_atom(self.subject) if self.kind == "fact" else self.subject[0]
+        if self.kind == "plan":
+            return f"effects of {self.subject[0]}"
         return f"{self.kind} {'' if self.kind == 'object' else 'of '}{self.subject[0]}"
 
 
@@ -53,12 +56,12 @@ class Backing:
     def _objects(self) -> set[str]:
         return {thing for kind, subject in self.topics if kind == "fact" for thing in subject[1:]}
 
-    def covers(self, topic: Topic, beliefs: Task) -> bool:
+    def covers(self, topic: Topic, beliefs: Task | None) -> bool:
         if self.everything or topic in self.topics:
             return True
         if topic.kind == "object":
             return topic.subject[0] in self._objects
-        holds = topic.subject in beliefs.initial
+        holds = beliefs is not None and topic.subject in beliefs.initial
         return topic.kind == "fact" and any(
             match(pattern.atom, topic.subject) is not None and (pattern.value is not None) == holds
             for pattern in self.patterns
@@ -130,8 +133,10 @@ def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:
     named.update(thing for atom in atoms for thing in atom[1:] if thing not in task.objects)
     actions = dict(task.domain.actions)
     for part, (name, *_) in sorted(topics):
-        if part in ACTION_PARTS:
+        if part in ACTION_PARTS and name in source.domain.actions:
             actions[name] = _with_part(actions.get(name), source.domain.actions[name], part)
+        elif part in ACTION_PARTS:
+            actions.pop(name, None)
     mine, theirs = task.domain, source.domain
     domain = replace(
         mine,
@@ -149,7 +154,8 @@ def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:
         for name, its in source.objects.items()
         if name in named
     }
-    return replace(task, domain=domain, objects={**task.objects, **kinds})
+    kept = {n: its for n, its in task.objects.items() if Topic("object", (n,)) not in topics}
+    return replace(task, domain=domain, objects={**kept, **kinds})
 
 
 def _with_part(action: Action | None, source: Action, part: str) -> Action:

@@ -8,21 +8,25 @@
 | `objection(P,A,Q)`  | fact  | `plan(P)`, or only the benefit that it denies            |
 | `answer(A,TOPIC)`   | fact  | the findings that it answers, and its counter-evidence   |
 | `counter(B,A,TOPIC)`| fact  | that answer                                              |
+
+An attack by evidence fails if a more trusted agent has evidence on the same topic.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from pdgp.abstract import Audience, ExtendedFramework, Framework, ValueFramework
-from pdgp.critique.debate import Debate, critique_scenario
-from pdgp.critique.findings import Evidence, Finding, Force
+from pdgp.critique.evidence import Evidence, Pool
+from pdgp.critique.findings import Finding, Force, Standing
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import GOAL, Scenario
 from pdgp.errors import unknown
+from pdgp.solving.tasks import labellings
 
 
 class Argument(NamedTuple):
@@ -46,17 +50,25 @@ class Compilation:
     attacks: dict[tuple[str, str], None] = field(default_factory=dict)
     plans: dict[str, str] = field(default_factory=dict)
     """The argument of each plan."""
+    distrusted: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
+    """The attacks that fail for lack of trust, each with the more and the less trusted agent."""
+    findings: dict[int, str] = field(default_factory=dict)
+    """The argument that each finding makes, by its position in the debate."""
 
-    def _distrusted(self, attack: tuple[str, str]) -> tuple[str, str] | None:
-        """The more and the less trusted agent, if this is the less trusted one's attack."""
-        source, target = (self.arguments[name].source for name in attack)
-        if isinstance(source, Evidence) and isinstance(target, Evidence):
-            return (
-                (target.by, source.by)
-                if self.scenario.trust.prefers(target.by, source.by)
-                else None
-            )
-        return None
+    @cached_property
+    def standings(self) -> dict[str, Standing]:
+        """How each argument fares before values are weighed: its grounded label among the facts."""
+        by_facts = [
+            attack
+            for attack in self.attacks
+            if not self.arguments[attack[0]].value and attack not in self.distrusted
+        ]
+        standings = dict.fromkeys(self.arguments, Standing.STANDS)
+        if by_facts:
+            (labels,) = labellings(Framework(self.arguments, by_facts), "grounded")
+            standings |= dict.fromkeys(labels.rejected, Standing.ANSWERED)
+            standings |= dict.fromkeys(labels.undecided, Standing.DISPUTED)
+        return standings
 
     @cached_property
     def _bearing(self) -> dict[str, list[tuple[int, str]]]:
@@ -87,7 +99,7 @@ class Compilation:
         }
         found = sorted((at, source, name) for name in kept for at, source in self._bearing[name])
         attacks = dict.fromkeys((source, target) for _, source, target in found)
-        return Compilation(self.scenario, arguments, attacks, {plan: self.plans[plan]})
+        return replace(self, arguments=arguments, attacks=attacks, plans={plan: self.plans[plan]})
 
     def framework(self, kind: str, audience: Audience | str = "") -> Framework:
         kinds = {"dung": self.dung, "vaf": self.value_based, "eaf": self.extended}
@@ -99,7 +111,7 @@ class Compilation:
         arguments = self.arguments.values()
         return ValueFramework(
             self.arguments,
-            [attack for attack in self.attacks if not self._distrusted(attack)],
+            [attack for attack in self.attacks if attack not in self.distrusted],
             {argument.name: argument.value for argument in arguments if argument.value},
             facts=[argument.name for argument in arguments if not argument.value],
             audience=self.scenario.audience(audience),
@@ -117,7 +129,7 @@ class Compilation:
         meta = []
         for attack in self.attacks:
             low, high = (self.arguments[name].value for name in attack)
-            if agents := self._distrusted(attack):
+            if agents := self.distrusted.get(attack):
                 name, note = "trust({},{})".format(*agents), "{} is trusted over {}".format(*agents)
             elif high and low and prefers(high, low):
                 name, note = f"prefer({high},{low})", f"{high} matters more than {low}"
@@ -128,32 +140,25 @@ class Compilation:
         return ExtendedFramework(notes, self.attacks, meta, notes=notes)
 
 
-def compile_debate(debate: Debate) -> Compilation:
-    """The arguments that a debate's proposals, findings and evidence make, with their attacks."""
-    return _Compiler(debate).compile()
-
-
-def compile_scenario(
-    scenario: Scenario, kind: str = "vaf", audience: Audience | str = ""
-) -> Framework:
-    """The `dung`, `vaf` or `eaf` framework of a scenario, for an agent or a value order."""
-    return compile_debate(critique_scenario(scenario, suggestions=False)).framework(kind, audience)
+def compile_arguments(
+    scenario: Scenario, proposals: Mapping[str, Proposal], findings: Sequence[Finding], pool: Pool
+) -> Compilation:
+    """The arguments that proposals, findings and evidence make, with their attacks."""
+    by_plan: dict[str, dict[int, Finding]] = {name: {} for name in proposals}
+    for position, finding in enumerate(findings):
+        by_plan[finding.plan][position] = finding
+    compiler = _Compiler(scenario, pool)
+    for name, proposal in proposals.items():
+        compiler.add_plan(proposal, by_plan[name])
+    return compiler.result
 
 
 class _Compiler:
-    def __init__(self, debate: Debate) -> None:
-        self.debate = debate
-        self.result = Compilation(debate.scenario)
+    def __init__(self, scenario: Scenario, pool: Pool) -> None:
+        self.pool = pool
+        self.result = Compilation(scenario)
         self.evidence: dict[Evidence, str] = {}
         self.uses: Counter[str] = Counter()
-
-    def compile(self) -> Compilation:
-        by_plan: dict[str, list[Finding]] = {name: [] for name in self.debate.proposals}
-        for finding in self.debate.findings:
-            by_plan[finding.plan].append(finding)
-        for name, proposal in self.debate.proposals.items():
-            self._plan(proposal, by_plan[name])
-        return self.result
 
     def _add(
         self,
@@ -174,7 +179,7 @@ class _Compiler:
     def _attack(self, source: str, target: str) -> None:
         self.result.attacks[source, target] = None
 
-    def _plan(self, proposal: Proposal, findings: list[Finding]) -> None:
+    def add_plan(self, proposal: Proposal, findings: Mapping[int, Finding]) -> None:
         name = proposal.name
         plan = self.result.plans[name] = self._add(
             "plan", [name], GOAL, f"carry out {proposal.title}", proposal
@@ -183,27 +188,25 @@ class _Compiler:
             v: self._add("benefit", [name, v], v, f"{name} promotes {v}", proposal)
             for v in proposal.promotes
         }
-        for value, finding in _distinct_harms(findings):
-            harm = self._add(
-                "harm",
-                [name, value],
-                value,
-                _note(finding),
-                finding,
-            )
-            self._answer(finding, harm)
-            self._attack(harm, plan)
-            for benefit in benefits.keys() - {value}:
-                self._attack(benefits[benefit], harm)
-        for finding in findings:
+        # Critics who find one harm share an argument, unless they are answered in different ways.
+        harms: dict[tuple[str, frozenset[Evidence]], str] = {}
+        for position, finding in findings.items():
+            if finding.question.force is Force.HARM and (value := finding.point.value):
+                if (key := (value, frozenset(finding.answers))) not in harms:
+                    harms[key] = self._add("harm", [name, value], value, _note(finding), finding)
+                    self._answer(finding, harms[key])
+                    self._attack(harms[key], plan)
+                    for benefit in (benefits[other] for other in benefits if other != value):
+                        self._attack(benefit, harms[key])
+                self.result.findings[position] = harms[key]
+        for position, finding in findings.items():
             force, denied = finding.question.force, finding.point.value or ""
             if force is Force.OBJECTION or (force is Force.DENIAL and denied in benefits):
-                note = _note(finding)
-                objection = self._add(
-                    "objection", [name, finding.by, finding.question.id], None, note, finding
-                )
+                about = [name, finding.by, finding.question.id]
+                objection = self._add("objection", about, None, _note(finding), finding)
                 self._answer(finding, objection)
                 self._attack(objection, benefits[denied] if force is Force.DENIAL else plan)
+                self.result.findings[position] = objection
 
     def _answer(self, finding: Finding, target: str) -> None:
         for answer in finding.answers:
@@ -216,27 +219,23 @@ class _Compiler:
 
         def add(role: str, evidence: Evidence, *agents: str) -> str:
             note = f"{evidence.by} has evidence for {evidence.statement}"
-            return self._add(role, [*agents, str(evidence.topic)], None, note, evidence)
+            # What was said in no known form has only its words to go by.
+            topic = evidence.statement if evidence.topic.kind == "statement" else evidence.topic
+            return self._add(role, [*agents, str(topic)], None, note, evidence)
 
-        name = add("answer", answer, answer.by)
-        for counter in dict.fromkeys(self.debate.counters.get(answer, ())):
+        name, above_answer = add("answer", answer, answer.by), self.pool.outranking(answer)
+        for counter in self.pool.on(answer.topic):
+            above_counter = self.pool.outranking(counter)
+            if counter.view == answer.view or (above_answer and above_counter):
+                continue
             rival = add("counter", counter, counter.by, answer.by)
             self._attack(name, rival)
             self._attack(rival, name)
+            if above_answer:
+                self.result.distrusted[name, rival] = above_answer, answer.by
+            if above_counter:
+                self.result.distrusted[rival, name] = above_counter, counter.by
         return name
-
-
-def _distinct_harms(findings: list[Finding]) -> list[tuple[str, Finding]]:
-    """One harm for each value, unless its critics have been answered in different ways."""
-    harms: dict[tuple[str, frozenset[Evidence]], Finding] = {}
-    for finding in findings:
-        if finding.question.force is Force.HARM and finding.point.value:
-            harms.setdefault((finding.point.value, frozenset(finding.answers)), finding)
-    return [
-        (v, finding)
-        for (v, answers), finding in harms.items()
-        if not answers or (v, frozenset()) not in harms
-    ]
 
 
 def _note(finding: Finding) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from pdgp.critique.appraisal import Alternative, Appraisal, Appraiser
+from pdgp.critique.appraisal import Alternative, Appraisal, Appraiser, effects_of
 from pdgp.critique.beliefs import Topic, fact_topics
-from pdgp.critique.findings import Finding, Question
+from pdgp.critique.findings import Finding, Force, Question
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import Agent, Scenario
+from pdgp.critique.scenario import Agent, Effects, Scenario
 from pdgp.critique.specifications import (
     comparable,
     differing_parts,
@@ -18,15 +18,15 @@ from pdgp.critique.specifications import (
     extra_effects,
     subjects,
 )
-from pdgp.planning.actions import Action, Moment
+from pdgp.planning.actions import Action, Moment, Update
 from pdgp.planning.faults import Fault, Flaw
-from pdgp.planning.formulas import Atom
+from pdgp.planning.formulas import DURATION, TOTAL_TIME, Atom
 from pdgp.planning.runs import Run
 from pdgp.planning.tasks import Task, Undefined
 
 
 class Examination:
-    """`critic` holds its own beliefs, with any that the proposer has established granted."""
+    """`critic` holds its own beliefs, with whatever evidence has established put in."""
 
     def __init__(self, proposal: Proposal, critic: Agent, appraise: Appraiser) -> None:
         self.proposal = proposal
@@ -36,7 +36,12 @@ class Examination:
 
     def ask(self, questions: Iterable[Question]) -> list[Finding]:
         return [
-            Finding(self.proposal.name, self.critic.name, question, point)
+            Finding(
+                self.proposal.name,
+                self.critic.name,
+                replace(question, force=Force.SUGGESTION) if point.minor else question,
+                point,
+            )
             for question in questions
             if self.proposal.plan or not question.needs_steps
             for point in question.test(self)
@@ -55,14 +60,28 @@ class Examination:
     @cached_property
     def appraisal(self) -> Appraisal:
         """The plan in the critic's beliefs, taking on trust the actions that it lacks."""
-        assert self.proposal.plan
+        assert self.proposal.written
         task, domain = self.beliefs, self.beliefs.domain
         lacking = {
-            n: a for n, a in self.published.domain.actions.items() if n not in self.shared_actions
+            name: action
+            for name, action in self.published.domain.actions.items()
+            if name not in domain.actions
+            or len(domain.actions[name].parameters) != len(action.parameters)
         }
         if lacking:
             task = replace(task, domain=replace(domain, actions={**domain.actions, **lacking}))
-        return self.appraise(task, self.proposal.plan)
+        return self.appraise(task, self.proposal.written)
+
+    @cached_property
+    def expected(self) -> Effects:
+        """What the critic takes as declared of the plan."""
+        return self.proposal.expected_by(self.critic)
+
+    @cached_property
+    def effects(self) -> Effects:
+        """What the plan promotes and demotes as the critic sees it, declared or by rule."""
+        appraisal = self.appraisal if self.proposal.plan else None
+        return effects_of(self.scenario, self.expected, appraisal)
 
     @property
     def run(self) -> Run:
@@ -92,17 +111,8 @@ class Examination:
     @cached_property
     def undefined(self) -> dict[int, Undefined]:
         """The steps that the critic cannot take as instances of its own actions."""
-        found = {}
-        for index, step in enumerate(self.run.plan.steps):
-            if isinstance(action := self.beliefs.instance(step), Undefined):
-                found[index] = action
-            elif (
-                name := step.call[0]
-            ) in self.published.domain.actions and name not in self.shared_actions:
-                found[index] = Undefined(
-                    f"{name} is {'durative' if action.durative else 'instantaneous'}"
-                )
-        return found
+        actions = enumerate(map(self.beliefs.instance, self.run.plan.steps))
+        return {index: action for index, action in actions if isinstance(action, Undefined)}
 
     @property
     def sound(self) -> bool:
@@ -129,19 +139,24 @@ class Examination:
         involved = (fault.step, fault.culprit.step if fault.culprit and clash else None)
         names = {self.run.plan.steps[step].call[0] for step in involved if step is not None}
         if fault.question is Flaw.DURATION:
-            parts = {
-                Topic("duration", (n,)) for n in names if "duration" in self.differing.get(n, ())
-            }
-        else:
-            about = {atom[0] for atom in fault.atoms}
-            parts = {
-                Topic("conditions", (name,))
-                for name in names & self.differing.keys()
-                for moment in Moment
-                for own, _ in extra_conditions(*self.shared_actions[name][::-1], moment)
-                if subjects(own) & about or not about
-            }
-        return self.topics(fault.atoms).union(parts)
+            return self.topics(fault.atoms).union(Topic("duration", (name,)) for name in names)
+        about = {atom[0] for atom in fault.atoms}
+        parts = {
+            Topic("conditions", (own.name,))
+            for own, other in self._rival_definitions
+            if own.name in names
+            for moment in Moment
+            for extra, _ in extra_conditions(own, other, moment)
+            if subjects(extra) & about or not about
+        }
+        # Steps that follow one another stay in order whatever they take.
+        timed = self.appraisal.written.timed or self.beliefs.timed
+        return self.topics([*fault.atoms, TOTAL_TIME] if timed else fault.atoms).union(parts)
+
+    @cached_property
+    def faulty_topics(self) -> frozenset[Topic]:
+        """The beliefs that could account for any of the faults."""
+        return frozenset().union(*(self.fault_topics(fault) for fault, _ in self.faults))
 
     def topics(self, atoms: Iterable[Atom]) -> frozenset[Topic]:
         """The beliefs that bear on the values that these atoms take during the run."""
@@ -155,7 +170,16 @@ class Examination:
         effects = (
             Topic("effects", (n,)) for n, touched in self._disputed_effects if touched & changed
         )
-        return frozenset(fact_topics(seen).union(effects, self._unknown_objects))
+        timed_by = self._unstated.values() if TOTAL_TIME in seen else ()
+        durations = (Topic("duration", (action.name,)) for action in timed_by)
+        facts = fact_topics(seen - {TOTAL_TIME})
+        return frozenset(facts.union(effects, durations, self._unknown_objects))
+
+    @cached_property
+    def _unstated(self) -> dict[int, Action]:
+        """The action of each step that takes as long as the critic believes."""
+        steps = zip(self.appraisal.written.steps, self.run.actions, strict=True)
+        return {id(a): a for step, a in steps if a and a.durative and step.duration is None}
 
     @cached_property
     def _inputs(self) -> dict[Atom, set[Atom]]:
@@ -165,14 +189,44 @@ class Examination:
             for effect in (effect for part in action.effects for effect in part):
                 for atom in effect.inputs():
                     inputs.setdefault(effect.change.atom, set()).add(atom)
+        for action in self._unstated.values():
+            bounds = (atom for _, bound in action.duration for atom in bound.atoms())
+            inputs.setdefault(TOTAL_TIME, set()).update(bounds)
+            if action.name in self._priced_by_time:
+                for effect in (effect for part in action.effects for effect in part):
+                    if isinstance(effect.change, Update):
+                        inputs.setdefault(effect.change.atom, set()).add(TOTAL_TIME)
         return inputs
+
+    @cached_property
+    def _priced_by_time(self) -> set[str]:
+        """The actions with an effect that uses `?duration`, which binding has since replaced."""
+        used = (self.run.task.domain.actions.get(name) for name in self.steps_of)
+        return {
+            action.name
+            for action in used
+            if action and any(DURATION in str(each) for part in action.effects for each in part)
+        }
+
+    @cached_property
+    def _rival_definitions(self) -> list[tuple[Action, Action]]:
+        """Each action used, as the critic defines it and as anyone else is known to."""
+        others = (self.published, *(agent.beliefs for agent in self.scenario.agents.values()))
+        own = self.beliefs.domain.actions
+        pairs = {
+            id(other): (own[name], other)
+            for task in others
+            for name in self.steps_of.keys() & own
+            if task and (other := task.domain.actions.get(name, own[name])) is not own[name]
+        }
+        return [pair for pair in pairs.values() if comparable(*pair)]
 
     @cached_property
     def _disputed_effects(self) -> list[tuple[str, frozenset[str]]]:
         return [
-            (name, subjects(mismatch.element).union(a[0] for a in mismatch.element.inputs()))
-            for name in self.differing
-            for pair in (self.shared_actions[name], self.shared_actions[name][::-1])
+            (own.name, subjects(mismatch.element).union(a[0] for a in mismatch.element.inputs()))
+            for own, other in self._rival_definitions
+            for pair in ((own, other), (other, own))
             for moment in Moment
             for mismatch in extra_effects(*pair, moment)
         ]
@@ -185,5 +239,5 @@ class Examination:
 
     def alternatives(self, *, ranked: bool = True) -> Iterator[Alternative]:
         """The critic's other plans that work on its own beliefs, by default the best first."""
-        own = self.appraise.alternatives(self.critic.name, ranked=ranked)
+        own = self.appraise.alternatives(self.critic, ranked=ranked)
         return (each for each in own if each.candidate.name != self.proposal.name)

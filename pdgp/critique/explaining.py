@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pdgp.abstract import Audience, Framework, ValueFramework
-from pdgp.critique.findings import Evidence
+from pdgp.critique.acceptance import Verdict
+from pdgp.critique.evidence import Evidence
 from pdgp.critique.hinges import chosen_when, missing_evidence
 from pdgp.critique.scenario import GOAL
-from pdgp.critique.verdicts import Evaluation, Verdict
-from pdgp.display import Displayable
+from pdgp.critique.verdicts import Evaluation
+from pdgp.display import Tabular
 from pdgp.errors import unknown
 from pdgp.solving.conditions import Condition, acceptance_condition, fewest_swaps
 from pdgp.solving.explanations import UNDECIDED, Node, explanation_tree
 from pdgp.solving.tasks import credulous, sceptical
 
 
-@dataclass(frozen=True)
-class Explanation(Displayable):
+@dataclass(frozen=True, repr=False)
+class Explanation(Tabular):
+    """Why a verdict holds, and what would change it."""
+
     name: str
     audience: str
     verdict: str
@@ -74,19 +77,19 @@ def explain_plan(
 ) -> Explanation:
     """Explain a plan's verdict for one of an evaluation's audiences.
 
-    Leave out `evidence` where the evaluation is of a transcript, and not of the whole scenario.
+    The search for missing `evidence` needs a whole scenario, so it is left out for a transcript.
     """
-    scenario, compiled, opinion = (
-        evaluation.debate.scenario,
-        evaluation.compiled,
-        evaluation.audiences[audience],
-    )
+    if audience not in evaluation.audiences:
+        raise unknown("audience", audience, evaluation.audiences)
+    scenario, opinion = evaluation.debate.scenario, evaluation.audiences[audience]
     if plan not in opinion.plans:
         raise unknown("plan", plan, opinion.plans)
+    compiled = evaluation.compiled.only(plan)
     judgement, order, argument = opinion.plans[plan], opinion.order, compiled.plans[plan]
     swaps = None
     if _total(order) and judgement.verdict is not Verdict.DISPUTED:
-        fixed = scenario.audience() if order.values[-1] == GOAL else Audience((), order.values)
+        goal_is_last = order.values[-1] == GOAL and not evaluation.ranks_goal(plan)
+        fixed = scenario.audience() if goal_is_last else Audience((), order.values)
         swaps = fewest_swaps(compiled.value_based(), argument, order.values, fixed)
     return Explanation(
         plan,
@@ -94,8 +97,10 @@ def explain_plan(
         judgement.verdict,
         judgement.reasons[0],
         explanation_tree(compiled.extended(order), argument),
-        evaluation.cases[plan].accepted_when,
-        chosen_when(plan, evaluation.cases, scenario),
+        evaluation.conditions[plan],
+        chosen_when(evaluation, plan, audience),
         swaps or (),
-        missing_evidence(scenario, plan, order) if evidence else (),
+        missing_evidence(evaluation, plan, evaluation.judges[audience])
+        if evidence and evaluation.debate.complete
+        else (),
     )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from pdgp.critique.beliefs import Topic
+from pdgp.critique.evidence import Evidence
 from pdgp.planning.plans import Plan, Step
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class Force(StrEnum):
     """A fact that attacks one claimed benefit."""
     HARM = "harm"
     """An argument with the demoted value that attacks the plan."""
+    DISSENT = "dissent"
+    """No argument: the critic ranks the value below `goal`, which changes its verdict alone."""
     SUGGESTION = "suggestion"
     """Nothing: it is only reported."""
 
@@ -49,6 +52,10 @@ class Point(Struct, frozen=True):
     """Allen's relation between the two steps concerned."""
     count: int = 1
     """How many times over the plan has this fault."""
+    minor: bool = False
+    """Whether nothing turns on it: a suggestion that gains nothing, or a difference between two
+    definitions that does the plan no damage. It never defeats.
+    """
 
     def applied(self, plan: Plan) -> Plan:
         """The plan with the suggested change made."""
@@ -84,14 +91,6 @@ class Standing(StrEnum):
     ANSWERED = "answered"
 
 
-class Evidence(Struct, frozen=True):
-    """An agent's evidence for what it believes on a topic."""
-
-    by: str
-    topic: Topic
-    statement: str
-
-
 class Finding(Struct, frozen=True):
     """A point that the agent `by` makes about a plan."""
 
@@ -100,9 +99,13 @@ class Finding(Struct, frozen=True):
     question: Question
     point: Point
     beliefs: Mapping[str, str] = {}
-    """What the proposer and the critic each believe, where they differ."""
+    """What the critic and another agent each believe, where they differ."""
     answers: tuple[Evidence, ...] = ()
-    """The proposer's evidence that attacks it."""
+    """The evidence that attacks it, whoever has it."""
+    grounds: tuple[Evidence, ...] = ()
+    """The evidence that settles what it rests on."""
+    doubt: str = ""
+    """What it rests on that others do not believe, and that no evidence speaks to."""
     standing: Standing = Standing.STANDS
 
     @property

@@ -2,92 +2,100 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
-from msgspec.structs import astuple
-
 from pdgp.abstract import Audience, ValueFramework
-from pdgp.critique.beliefs import Backing, statement
-from pdgp.critique.cases import Case
-from pdgp.critique.debate import critique_scenario
-from pdgp.critique.findings import Evidence
-from pdgp.critique.scenario import GOAL, Scenario
-from pdgp.critique.verdicts import Verdict, evaluate_debate
+from pdgp.critique.acceptance import Judge
+from pdgp.critique.critics import critique_scenario
+from pdgp.critique.debate import unanswered
+from pdgp.critique.evidence import Evidence
+from pdgp.critique.findings import Force, Standing
+from pdgp.critique.new_evidence import saving_evidence
+from pdgp.critique.scenario import Scenario
+from pdgp.critique.verdicts import Evaluation
 from pdgp.solving.conditions import Condition, acceptance_condition
 
 
-def chosen_when(plan: str, cases: Mapping[str, Case], scenario: Scenario) -> Condition:
+def chosen_when(evaluation: Evaluation, plan: str, audience: str) -> Condition:
     """The orders under which a plan is accepted and no other accepted plan beats it.
 
-    Each value on which a rival (or doing nothing) is better attacks the plan, and is attacked by
-    each value on which the plan is better than that rival.
+    Amounts are as this audience measures them. The plans' own arguments are extended: each value
+    on which a rival is better attacks the choice. That is met by each value on which the plan is
+    better than that rival, and by the rival's not being accepted.
     """
-    case = cases[plan]
-    if not case.sound:
-        return case.accepted_when
-    values, attacks = {"plan": GOAL}, list[tuple[str, str]]()
-    rivals = {frozenset(other.signs.items()) for other in cases.values() if other.sound}
-    rivals.add(frozenset())
-    for number, rival in enumerate(map(dict, rivals)):
-        lead = {value: case.signs.get(value, 0) - rival.get(value, 0) for value in scenario.values}
-        values |= {f"{number} {value}": value for value in lead if lead[value]}
-        for worse in (value for value in lead if lead[value] < 0):
-            attacks += [
-                (f"{number} {worse}", "plan"),
-                *((f"{number} {v}", f"{number} {worse}") for v in lead if lead[v] > 0),
-            ]
-    return acceptance_condition(
-        ValueFramework(values, attacks, values, audience=scenario.audience()), "plan"
-    )
+    cases, comparisons = evaluation.cases, evaluation.comparisons
+    if not cases[plan].sound:
+        return evaluation.conditions[plan]
+    own = comparisons.position[plan]
+    rivals = {comparisons.position[p]: p for p, case in cases.items() if case.sound} | {own: plan}
+    values: dict[str, str] = {}
+    unvalued, attacks = ["chosen"], [(f"{own} unaccepted", "chosen")]
+    for position, rival in rivals.items():
+        leads = comparisons.preferences[audience].leads(own, position)
+        if position != own and all(ahead for _, ahead in leads):
+            continue
+        framework = _by_signs(evaluation, rival)
+        named = {argument: f"{position} {argument}" for argument in framework.arguments}
+        values |= {named[argument]: value for argument, value in framework.values.items()}
+        attacks += [(named[source], named[target]) for source, target in framework.attacks]
+        unvalued.append(unaccepted := f"{position} unaccepted")
+        attacks.append((named[framework.arguments[0]], unaccepted))
+        tests = {f"{position} test {n}": lead for n, lead in enumerate(leads)}
+        values |= {name: test.value for name, (test, _) in tests.items() if test.value}
+        unvalued += [name for name, (test, _) in tests.items() if not test.value]
+        better = [name for name, (_, ahead) in tests.items() if ahead]
+        for worse in tests.keys() - better:
+            attacks += [(worse, "chosen"), *((each, worse) for each in (unaccepted, *better))]
+    orders = evaluation.debate.scenario.audience()
+    if any(map(evaluation.ranks_goal, rivals.values())):
+        orders = Audience((), orders.values)
+    whole = ValueFramework([*values, *unvalued], attacks, values, audience=orders)
+    return acceptance_condition(whole, "chosen")
 
 
-def missing_evidence(scenario: Scenario, plan: str, audience: Audience) -> list[Evidence]:
+def _by_signs(evaluation: Evaluation, plan: str) -> ValueFramework:
+    """A sound plan's argument first, with just the benefits and harms that count."""
+    case, scenario = evaluation.cases[plan], evaluation.debate.scenario
+    gains = tuple(value for value, sign in case.signs.items() if sign > 0)
+    harms = [*case.found(Standing.STANDS, Force.HARM), *case.found(Standing.DISPUTED, Force.HARM)]
+    return unanswered(
+        scenario, replace(case.proposal, promotes=gains), harms
+    ).compiled.value_based()
+
+
+def missing_evidence(evaluation: Evaluation, plan: str, judge: Judge) -> list[Evidence]:
     """Evidence that nobody has, and that would together flip whether the plan is accepted.
 
-    No piece of it can be spared. It is empty if no evidence would do.
+    No piece of it can be spared. It is empty if none was found that would do.
     """
+    group, case = evaluation.debate.group, evaluation.cases[plan]
+    assert group
+    was_accepted = judge(case).accepted
 
-    def accepted(extra: Iterable[Evidence]) -> bool:
-        agents = dict(scenario.agents)
-        for by, topic, _ in map(astuple, extra):
-            agents[by] = replace(
-                agents[by],
-                evidence=replace(agents[by].evidence, topics=agents[by].evidence.topics | {topic}),
-            )
-        debate = critique_scenario(
-            replace(scenario, agents=agents), plans=[plan], suggestions=False
-        )
-        return (
-            evaluate_debate(debate, [audience]).audiences[str(audience)].plans[plan].verdict
-            is Verdict.ACCEPTED
-        )
+    def flips(extra: Iterable[Evidence]) -> bool:
+        debate = critique_scenario(_backed(group.scenario, extra), plans=[plan], suggestions=False)
+        return judge(debate.cases[plan]).accepted != was_accepted
 
-    proposer = scenario.agent(scenario.candidate(plan).by)
-    if accepted([]):
-        findings = critique_scenario(scenario, plans=[plan], suggestions=False).findings
-        critics = ((scenario.agents[f.by], answer.topic) for f in findings for answer in f.answers)
-        options = dict.fromkeys(
-            Evidence(c.name, topic, statement(c.beliefs, topic))
-            for c, topic in critics
-            if c.beliefs
-        )
-        needed, flipped = list(options), False
+    if was_accepted:
+        doubts = ((f.by, each.topic) for f in case.found(Standing.ANSWERED) for each in f.answers)
+        views = ((by, group.view(by, topic)) for by, topic in dict.fromkeys(doubts))
+        needed = [Evidence(by, view) for by, view in views if view]
     else:
-        armed = replace(
-            scenario,
-            agents={
-                **scenario.agents,
-                proposer.name: replace(proposer, evidence=Backing(everything=True)),
-            },
-        )
-        needed, flipped = (
-            list(critique_scenario(armed, plans=[plan], suggestions=False).counters),
-            True,
-        )
-    if accepted(needed) != flipped:
+        found = saving_evidence(group, case, lambda left: judge(left).accepted)
+        needed = found[0] if found else []
+    if not (needed and flips(needed)):
         return []
     for piece in list(needed):
-        if accepted(fewer := [each for each in needed if each != piece]) == flipped:
+        if flips(fewer := [each for each in needed if each != piece]):
             needed = fewer
     return needed
+
+
+def _backed(scenario: Scenario, extra: Iterable[Evidence]) -> Scenario:
+    agents = dict(scenario.agents)
+    for each in extra:
+        backing = agents[each.by].evidence
+        backing = replace(backing, topics=backing.topics | {each.topic})
+        agents[each.by] = replace(agents[each.by], evidence=backing)
+    return replace(scenario, agents=agents)

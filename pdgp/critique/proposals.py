@@ -8,13 +8,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from pdgp.critique.appraisal import Appraisal, Appraiser
-from pdgp.critique.scenario import Candidate, Scenario
+from pdgp.critique.appraisal import Appraisal, Appraiser, effects_of
+from pdgp.critique.beliefs import ACTION_PARTS, Topic
+from pdgp.critique.evidence import View
+from pdgp.critique.scenario import Agent, Candidate, Effects, Scenario
 from pdgp.planning.actions import Action, Moment, Update
 from pdgp.planning.formulas import Atom, Formula, Value
 from pdgp.planning.numbers import show
 from pdgp.planning.plans import Plan, Step
-from pdgp.planning.runs import Run
+from pdgp.planning.runs import Run, is_total
 from pdgp.planning.tasks import Task, show_value
 from pdgp.wording import listed
 
@@ -61,12 +63,14 @@ class Proposal:
 
     name: str
     by: str
+    """Empty for a scenario's plan that names no proposer."""
     promotes: tuple[str, ...] = ()
     demotes: tuple[str, ...] = ()
     label: str = ""
     context: tuple[str, ...] = ()
     """The norms that the proposer answers to."""
     plan: Plan | None = None
+    """With the times that its proposer expects."""
     published: Task | None = None
     """The goal, with only the actions, objects and initial facts that the plan relies on."""
     circumstances: Mapping[Atom, Value] = field(default_factory=dict)
@@ -77,6 +81,61 @@ class Proposal:
     step_promotes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """For each value, the steps that promote it by themselves; `step_demotes` likewise."""
     step_demotes: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    written: Plan | None = None
+    """With only the times that were stated. Each critic fills in the rest."""
+    declared: Effects = field(default_factory=Effects)
+    expected: Effects = field(default_factory=Effects)
+    """What its author takes as declared."""
+    origin: str = ""
+    revised: bool = False
+    """These last two are as for a `Candidate`."""
+
+    @property
+    def effects_topic(self) -> Topic:
+        return Topic("plan", (self.origin or self.name,))
+
+    def expected_by(self, agent: Agent) -> Effects:
+        """The effects that an agent takes as declared."""
+        effects = agent.expects.get(self.origin or self.name, self.declared)
+        return effects.revised() if self.revised else effects
+
+    @property
+    def premises(self) -> list[Topic]:
+        """Every topic on which it takes a view."""
+        topics = [Topic("fact", atom) for atom in self.circumstances]
+        if self.plan:
+            actions = dict.fromkeys(step.call[0] for step in self.plan.steps)
+            things = dict.fromkeys(thing for step in self.plan.steps for thing in step.call[1:])
+            topics += [Topic(part, (name,)) for name in actions for part in ACTION_PARTS]
+            topics += [Topic("object", (thing,)) for thing in things]
+        return topics if self.revised else [*topics, self.effects_topic]
+
+    def view_on(self, topic: Topic) -> View | None:
+        """The view that it takes, if it takes one."""
+        if topic.kind == "plan":
+            is_its_own = topic == self.effects_topic and not self.revised
+            return View.of(self.expected, topic) if is_its_own else None
+        if (task := self.published) is None:
+            return None
+        if topic.kind == "fact":
+            return View.of(task, topic) if topic.subject in self.circumstances else None
+        known = task.objects if topic.kind == "object" else task.domain.actions
+        return View.of(task, topic) if topic.subject[0] in known else None
+
+    def as_candidate(self) -> Candidate:
+        """The plan, for another agent to work out on its own beliefs."""
+        promotes, demotes, amounts = self.declared
+        return Candidate(
+            self.name,
+            "",
+            self.written,
+            promotes,
+            demotes,
+            self.label,
+            amounts,
+            self.origin,
+            self.revised,
+        )
 
     @property
     def title(self) -> str:
@@ -110,7 +169,7 @@ class Proposal:
         schedule = "".join(f"\n  {step}{f' by {who}' if who else ''}" for step, who in steps)
         timed = self.published.timed if self.published else ()
         return _clauses(
-            (f"{self.by} proposes {self.title}", ""),
+            (f"{self.by} proposes {self.title}" if self.by else f"The plan is {self.title}", ""),
             ("in a social context with the norms", self.context),
             ("in the circumstances", [*facts(self.circumstances), *timed]),
             (f"the agents should carry out the plan{schedule}", ""),
@@ -132,38 +191,52 @@ def _clauses(*clauses: tuple[str, Iterable[object]]) -> str:
     )
 
 
-def propose(candidate: Candidate, appraise: Appraiser) -> Proposal:
-    """What an agent publishes for one of its plans, on its own beliefs."""
+def propose(candidate: Candidate, appraise: Appraiser, author: Agent | None = None) -> Proposal:
+    """What is published for a plan, on its author's beliefs: by default its proposer's own."""
     scenario = appraise.scenario
-    agent = scenario.agents[candidate.by]
-    norms = tuple(name for name in scenario.norms if name in agent.norms)
+    author = author or scenario.agents[candidate.by or next(iter(scenario.agents))]
     bare = Proposal(
-        candidate.name, agent.name, candidate.promotes, candidate.demotes, candidate.label, norms
+        candidate.name,
+        candidate.by,
+        label=candidate.label,
+        context=tuple(name for name in scenario.norms if name in author.norms),
+        declared=candidate.effects,
+        origin=candidate.origin,
+        revised=candidate.revised,
     )
-    if agent.beliefs is None or candidate.plan is None:
-        return bare
-    own = appraise(agent.beliefs, candidate.plan)
-    known = [value for value in scenario.values if value in agent.recognises]
-    demotes = [v for v in scenario.values if v in bare.demotes or (v in known and v in own.demoted)]
-    worked_out = [v for v in known if v in own.promoted and v not in demotes]
-    history = own.run.history
-    trials = (t for v in known for side in ("promoted", "demoted") for t in own.trials(v, side))
-    weighed = sorted({atom for trial in trials for atom in trial.atoms})
-    circumstances = {atom: history.initial.get(atom) for atom in (*_relied_on(own.run), *weighed)}
+    bare = replace(bare, expected=(expected := bare.expected_by(author)))
+    if author.beliefs is None or candidate.plan is None:
+        return replace(bare, promotes=expected.promotes, demotes=expected.demotes)
+    own = appraise(author.beliefs, candidate.plan)
+    effects, history = effects_of(scenario, expected, own), own.run.history
+    atoms = (*_relied_on(own.run), *sorted(_weighed(scenario, own)))
+    circumstances = {atom: history.initial.get(atom) for atom in atoms}
     return replace(
         bare,
-        promotes=tuple(v for v in scenario.values if v in bare.promotes or v in worked_out),
-        demotes=tuple(demotes),
-        plan=candidate.plan,
+        promotes=tuple(v for v in scenario.values if v in (*expected.promotes, *effects.promotes)),
+        demotes=effects.demotes,
+        plan=own.run.plan,
+        written=candidate.plan,
         published=_published(own.run, circumstances),
         circumstances=circumstances,
         outcome={
             a: history.now(a) for a in history.writes if history.now(a) != history.initial.get(a)
         },
         performers=[scenario.performer(step) for step in candidate.plan.steps],
-        step_promotes=_steps_that(own, known, "promoted"),
-        step_demotes=_steps_that(own, known, "demoted"),
+        step_promotes=_steps_that(own, scenario.values, "promoted"),
+        step_demotes=_steps_that(own, scenario.values, "demoted"),
     )
+
+
+def _weighed(scenario: Scenario, own: Appraisal) -> set[Atom]:
+    """The atoms that value rules, norms, measures and the metric read."""
+    trials = [t for v in scenario.values for s in ("promoted", "demoted") for t in own.trials(v, s)]
+    atoms = {atom for trial in (*trials, *own.norms.values()) for atom in trial.atoms}
+    measures = [scale.measure for scale in scenario.scales.values() if scale.measure]
+    if metric := own.run.task.metric:
+        measures.append(metric.expression)
+    atoms.update(atom for measure in measures for atom in measure.atoms())
+    return {atom for atom in atoms if not is_total(atom)}
 
 
 def _steps_that(own: Appraisal, values: Iterable[str], side: str) -> dict[str, list[int]]:
@@ -179,6 +252,8 @@ def _relied_on(run: Run) -> dict[Atom, None]:
         for support in run.supports()
         if support.source is None or support.source.step is None or support.atom[0] in functions
     }
+    # A condition that fails has no support, yet the plan depends on it all the same.
+    atoms.update(dict.fromkeys(atom for fault in run.root_faults for atom in fault.atoms))
     for action in {id(action): action for action in run.actions if action}.values():
         for moment in Moment:
             changes = [effect.change for effect in action.effects[moment]]
@@ -201,7 +276,12 @@ def _published(run: Run, circumstances: Mapping[Atom, Value]) -> Task:
     )
 
 
-def proposals(scenario: Scenario) -> dict[str, Proposal]:
-    """The full proposal of each plan in a scenario."""
-    appraise = Appraiser(scenario)
-    return {name: propose(candidate, appraise) for name, candidate in scenario.plans.items()}
+def dropped_benefits(
+    scenario: Scenario, proposals: Iterable[Proposal]
+) -> dict[str, tuple[str, ...]]:
+    """For each revision: the benefits declared of the listed plan that it no longer claims."""
+    found = {}
+    for each in proposals:
+        if each.revised and (origin := scenario.plans.get(each.origin or each.name)):
+            found[each.name] = tuple(v for v in origin.promotes if v not in each.promotes)
+    return {plan: values for plan, values in found.items() if values}

@@ -120,21 +120,22 @@ def comparable(action: Action, other: Action) -> bool:
     return len(action.parameters) == len(other.parameters) and action.durative == other.durative
 
 
+def outline(action: Action) -> dict[str, Hashable]:
+    """Its `definition`, `duration`, `conditions` and `effects`, in forms that can be compared."""
+    names = _numbered(action.parameters)
+    return {
+        "definition": (_types(action.parameters), action.durative),
+        "duration": frozenset((moment, _form(bound, names)) for moment, bound in action.duration),
+        "conditions": tuple(frozenset(_forms(action, part)) for part in action.conditions),
+        "effects": tuple(frozenset(_forms(action, part)) for part in action.effects),
+    }
+
+
 def differing_parts(action: Action, other: Action | None) -> list[str]:
-    """Which of `definition`, `duration`, `conditions` and `effects` are not the same."""
+    """The parts of their outlines that are not the same."""
     if action is other:
         return []
     if other is None or not comparable(action, other):
         return ["definition"]
-
-    def outline(each: Action) -> dict[str, object]:
-        names = _numbered(each.parameters)
-        return {
-            "definition": _types(each.parameters),
-            "duration": {(moment, _form(bound, names)) for moment, bound in each.duration},
-            "conditions": [_forms(each, part).keys() for part in each.conditions],
-            "effects": [_forms(each, part).keys() for part in each.effects],
-        }
-
     mine, theirs = outline(action), outline(other)
     return [part for part in mine if mine[part] != theirs[part]]

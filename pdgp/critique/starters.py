@@ -7,14 +7,17 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from pdgp.critique.scenario import Scenario
+from pdgp.critique.scenario import GOAL
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.errors import InputError
 from pdgp.files import Location
-from pdgp.planning.formulas import Literal
+from pdgp.planning.actions import Update
+from pdgp.planning.formulas import TOTAL_TIME, Expression, Fluent, Literal, Operation
 from pdgp.planning.numbers import show
 from pdgp.planning.planners import Found, Planner, find_plans
 from pdgp.planning.plans import read_plan
 from pdgp.planning.problems import read_task
+from pdgp.planning.tasks import Task
 from pdgp.planning.validation import validate_plan
 from pdgp.wording import counted
 
@@ -27,39 +30,71 @@ problem = {problem}
 # deadline = {slowest}
 
 [values]
-# A rule works a value out from the plan. It may use (sometime F), (always F) and (uses (STEP)).
-speed = {{ promoted = "(<= (total-time) {quickest})", demoted = "(> (total-time) {quickest})" }}
-# With no rule, plans declare the value themselves.
-safety = {{}}
+# An amount decides between plans that are acceptable. Rules decide which those are: add
+# promoted = "RULE" or demoted = "RULE" to a value, as in demoted = "(> (total-time) {slowest})".
+# A rule may use (sometime F), (always F) and (uses (STEP)).
+{values}
+safety = {{}}  # with no rule or measure, plans declare the value themselves
 
 [agents.planner]
-prefers = "speed > safety"  # or a partial order, such as "a > b, c > b"
+prefers = "{measured} > safety"  # or a partial order, such as "a > b, c > b"
 # evidence = [{fact}]  # beliefs that it can back; "*" is all of them
 
 [agents.reviewer]
-prefers = "safety > speed"
+prefers = "safety > {measured}"
 # believes = [{doubt}]  # where it differs from the problem file
 """
 _PLAN = """
 [plans.{name}]  # {summary}
-by = "planner"
 file = {file}
+# by = "planner"  # who puts it forward in a dialogue
 # promotes = ["safety"]  # and demotes
 """
+_OPTIONS = """\
+# A choice between options. Put in your own names, and try it with `pdgp evaluate`.
+format = 1
+# trust = "treasurer > residents"  # whose evidence wins a clash
+
+[values]
+cost = { better = "lower" }  # every option declares an amount; add round_to to ignore small gaps
+quiet = {}  # options promote or demote it
+
+[agents.treasurer]
+prefers = "cost > quiet"  # or a partial order, such as "a > b, c > b"
+# evidence = ["effects of repair"]  # it can back what it expects of that option
+
+[agents.residents]
+prefers = "quiet > goal > cost"  # harms below goal do not stop it accepting an option
+# expects.repair = { demotes = ["quiet"], amounts = { cost = 70 } }  # where it disagrees
+
+[plans.repair]
+promotes = ["cost"]
+amounts = { cost = 40 }
+
+[plans.rebuild]
+promotes = ["quiet"]
+demotes = ["cost"]
+amounts = { cost = 100 }
+"""
+_MOST_SUMMED = 8
 
 
 def draft_scenario(
-    domain: Location, problem: Location, plans: Sequence[Location], folder: Location = "."
+    domain: Location | None = None,
+    problem: Location | None = None,
+    plans: Sequence[Location] = (),
+    folder: Location = ".",
 ) -> str:
-    """The text of a scenario for these files, to be saved in `folder`."""
-
-    def quoted(text: object) -> str:
-        return json.dumps(str(text), ensure_ascii=False)
+    """The text of a scenario for these files, to be saved in `folder`; with none, of options."""
+    if domain is None and problem is None and not plans:
+        return _OPTIONS
+    if domain is None or problem is None:
+        raise InputError("a domain needs a problem", "give both, or neither for a list of options")
 
     def path(location: Location) -> str:
         if location == "-":
             raise InputError("a scenario cannot refer to standard input", "name a file")
-        return quoted(
+        return _quoted(
             Path(os.path.relpath(Path(location).resolve(), Path(folder).resolve())).as_posix()
         )
 
@@ -69,13 +104,15 @@ def draft_scenario(
     times = [run.makespan for run in runs if run.valid] or [run.makespan for run in runs]
     relied_on = (s.condition for run in runs for s in run.supports() if s.source is None)
     fact = next((each for each in relied_on if isinstance(each, Literal)), Literal(("some-fact",)))
+    values = _drafted_values(task)
     text = _DRAFT.format(
+        values="\n".join(f"{_key(name)} = {line}" for name, line in values.items()),
+        measured=" > ".join(values),
         domain=paths[0],
         problem=paths[1],
-        quickest=show(min(times, default=100)),
         slowest=show(max(times, default=100)),
-        fact=quoted(fact),
-        doubt=quoted(Literal(fact.atom, not fact.positive)),
+        fact=_quoted(fact),
+        doubt=_quoted(Literal(fact.atom, not fact.positive)),
     )
     names: list[str] = []
     for location, file, run in zip(plans, paths[2:], runs, strict=True):
@@ -87,28 +124,59 @@ def draft_scenario(
                 if n not in names
             )
         )
-        key = (
-            names[-1]
-            if names[-1].replace("-", "_").isidentifier() and names[-1].isascii()
-            else quoted(names[-1])
-        )
         summary = (
             f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}, "
             f"{'valid' if run.valid else 'not valid'}"
         )
-        text += _PLAN.format(name=key, file=file, summary=summary)
+        text += _PLAN.format(name=_key(names[-1]), file=file, summary=summary)
     return text
 
 
+def _quoted(text: object) -> str:
+    return json.dumps(str(text), ensure_ascii=False)
+
+
+def _key(name: str) -> str:
+    return name if name.replace("-", "_").isidentifier() and name.isascii() else _quoted(name)
+
+
+def _drafted_values(task: Task) -> dict[str, str]:
+    """A value for the metric, one for time, and one for each fluent that only grows or shrinks."""
+    found: dict[Expression, tuple[str, bool, str]] = {}
+    if metric := task.metric:
+        name = metric.expression.atom[0] if isinstance(metric.expression, Fluent) else "metric"
+        found[metric.expression] = name, metric.minimize, "the problem's metric"
+    found.setdefault(Fluent(TOTAL_TIME), (TOTAL_TIME[0], True, "when the last step ends"))
+    effects = (e for a in task.domain.actions.values() for part in a.effects for e in part)
+    updates = {(e.change.atom[0], e.change.word) for e in effects if isinstance(e.change, Update)}
+    for name in task.domain.functions:
+        words = {word for fluent, word in updates if fluent == name}
+        parts = tuple(Fluent(atom) for atom in task.initial if atom[0] == name)
+        if words in ({"increase"}, {"decrease"}) and 0 < len(parts) <= _MOST_SUMMED:
+            grows = words == {"increase"}
+            remark = f"steps only {'add to' if grows else 'use'} it; check which way is better"
+            found.setdefault(
+                Operation("+", parts) if parts[1:] else parts[0], (name, grows, remark)
+            )
+    values: dict[str, str] = {}
+    for measure, (fluent, lower, remark) in found.items():
+        name = "speed" if fluent == TOTAL_TIME[0] else fluent.removeprefix("total-")
+        while name in (*values, "safety", GOAL):
+            name += "_"
+        better = "lower" if lower else "higher"
+        values[name] = f'{{ measure = {_quoted(measure)}, better = "{better}" }}  # {remark}'
+    return values
+
+
 def plan_for(
-    scenario: Scenario,
+    scenario: GivenScenario,
     agent: str,
     count: int = 3,
     *,
     planner: Planner | str | None = None,
     timeout: float = 60,
 ) -> Found:
-    """Distinct plans that work on one agent's beliefs. See `find_plans`."""
-    if (beliefs := scenario.agent(agent).beliefs) is None:
+    """Distinct plans that work on one agent's own beliefs. See `find_plans`."""
+    if (beliefs := as_scenario(scenario).agent(agent).beliefs) is None:
         raise InputError("the scenario has no PDDL to plan from", "give it a domain and a problem")
     return find_plans(beliefs, count, planner=planner, timeout=timeout)

@@ -249,7 +249,7 @@ DIFFERENCES: Mapping[str, Mapping[str, Any] | None] = {
         forms=_on_proposal,
     ),
     L.LEAVE: {"effect": _leave},
-    **dict.fromkeys((L.CONCEDE, L.PREFER, L.PREFER_EQUAL)),
+    **dict.fromkeys((L.CONCEDE, L.PREFER, L.PREFER_EQUAL, L.INQUIRE, L.TESTIFY, L.RESTATE)),
 }
 
 

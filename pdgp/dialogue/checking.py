@@ -14,7 +14,7 @@ from pdgp.dialogue.headers import Setting
 from pdgp.dialogue.protocol import Header, Protocol, Violation
 from pdgp.dialogue.referee import Refusal
 from pdgp.dialogue.transcripts import NOT_MOVES, Transcript, Unreadable
-from pdgp.display import Displayable
+from pdgp.display import Tabular
 from pdgp.errors import InputError, Place, unknown
 from pdgp.wording import listed
 
@@ -23,8 +23,10 @@ _MOST_HINTS = 200
 """Finding what else could have been said may take a look at the whole dialogue."""
 
 
-@dataclass(frozen=True)
-class Check(Displayable):
+@dataclass(frozen=True, repr=False)
+class Check(Tabular):
+    """What the referee makes of a transcript."""
+
     name: str
     violations: Sequence[Violation]
     dialogues: Mapping[str, Any]
@@ -50,7 +52,7 @@ class Check(Displayable):
         return self.header.protocol.start(self.header)
 
 
-def check_transcript(
+def check_moves(
     transcript: Transcript, scenario: Scenario | None = None, *, at: int | None = None
 ) -> Check:
     """Referee every move, or those up to line `at`. With a scenario, check their content too."""
@@ -97,7 +99,7 @@ def legal_check(
     transcript: Transcript, scenario: Scenario | None = None, *, at: int | None = None
 ) -> Check:
     """The check of a transcript in which no rule may be broken."""
-    check = check_transcript(transcript, scenario, at=at)
+    check = check_moves(transcript, scenario, at=at)
     for line, rule, message, hint, place in check.violations:
         if rule != "consistency":
             raise InputError(f"{message} ({rule})", hint, place or Place(transcript.name, line))

@@ -179,6 +179,26 @@ def defender(state: Dialogue, move: Move) -> str | None:
     )
 
 
+@needs("the speaker did not make the attack")
+def not_attacker(state: Dialogue, move: Move) -> str | None:
+    attack = state.open.attack
+    if attack and attack.move.speaker == move.speaker:
+        return f"it is for {attack.defender}, or another agent with evidence, to answer"
+    return None
+
+
+@needs("the speaker has not said this since the last proposal, attack or request", NO_REPEATS)
+def new_remark(state: Dialogue, move: Move) -> str | None:
+    return f"{move.speaker} has just said this" if move in state.remarks else None
+
+
+@needs("the speaker is not the Proponent of a plan that nobody has yet responded to")
+def not_before_responses(state: Dialogue, move: Move) -> str | None:
+    if state.stage is Stage.PROPOSING and state.role(move.speaker) is Role.PROPONENT:
+        return f"{move.speaker} has made its case for {state.open.plan}, and it is the others' turn"
+    return None
+
+
 @needs("it names the pending question and element")
 def same_question(state: Dialogue, move: Move) -> str | None:
     assert state.open.attack

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pdgp.dialogue.content import ContentCheck
+from pdgp.dialogue.doubts import each_of
 from pdgp.dialogue.moves import Locution, Move, Term
 from pdgp.dialogue.state import Commitment, Dialogue, Outcome
 from pdgp.dialogue.terms import Names
@@ -19,13 +20,17 @@ class _Held(NamedTuple):
 
 
 class Contradictions:
-    """Proposing commits an agent to the circumstances. Accepting concedes its own challenges."""
+    """Proposing commits an agent to the circumstances. Accepting concedes its own challenges.
+
+    To take up what another agent has shown evidence for is a change of mind, not a contradiction.
+    """
 
     def __init__(self, content: ContentCheck | None) -> None:
         self._content = content
         self._names = content.names if content else Names()
         self._held: dict[tuple[str, str, Literal], list[_Held]] = {}
         self._conceded: set[tuple[str, str, str]] = set()
+        self._witnesses: dict[tuple[str, Literal], set[str]] = {}
 
     def after(self, line: int, move: Move, state: Dialogue) -> str | None:
         """What a legal move makes its speaker contradict, in words."""
@@ -44,7 +49,11 @@ class Contradictions:
             )
             while rivals and not self._still_held(rivals[-1], move.speaker, state):
                 rivals.pop()
-            if rivals and not clash:
+            witnesses = self._witnesses.setdefault((move.dialogue, literal), set())
+            persuaded = move.locution is Locution.PROPOSE and witnesses - {move.speaker}
+            if move.evidence:
+                witnesses.add(move.speaker)
+            if rivals and not (clash or persuaded):
                 clash = (
                     f"{move.speaker}'s commitment to {literal} "
                     f"contradicts the one made at line {rivals[-1].line}"
@@ -57,8 +66,9 @@ class Contradictions:
     def _undertaken(self, move: Move) -> Iterator[tuple[Literal, Commitment]]:
         if move.evidence:
             kind = "answer" if move.locution in (Locution.ASSERT, Locution.JUSTIFY) else "challenge"
-            if move.evidence.start is None:
-                yield self._names.literal(move.evidence), Commitment(kind, move.evidence)
+            kind = "testimony" if move.locution is Locution.TESTIFY else kind
+            facts = (term for term in each_of(move.evidence) if term.start is None)
+            yield from ((self._names.literal(t), Commitment(kind, move.evidence)) for t in facts)
             return
         stated = [
             self._names.literal(term)
@@ -70,6 +80,8 @@ class Contradictions:
         yield from ((literal, Commitment("proposal", Term(move.plan))) for literal in stated)
 
     def _still_held(self, held: _Held, agent: str, state: Dialogue) -> bool:
+        if held.commitment.kind == "testimony":
+            return True
         if held.commitment.kind == "challenge" and (state.name, agent, held.plan) in self._conceded:
             return False
         is_open = state.proposal and state.proposal.plan == held.plan

@@ -75,12 +75,15 @@ class Plans:
     def beliefs(self, agent: str) -> Task | None:
         return self.scenario.agents[agent].beliefs if agent in self.scenario.agents else None
 
+    def written(self, move: Move) -> Plan | None:
+        if terms := move.section("plan"):
+            return self.names.plan(terms)
+        return self.scenario.plans[move.plan].plan if move.plan in self.scenario.plans else None
+
     def proposed(self, move: Move) -> Plan | None:
-        terms, beliefs = move.section("plan"), self.beliefs(move.speaker)
-        if not terms:
-            return self.scenario.plans[move.plan].plan if move.plan in self.scenario.plans else None
-        plan = Plan(tuple(map(self.names.step, terms)))
-        return scheduled(beliefs, plan) if beliefs else plan
+        """With the times that its speaker expects."""
+        plan, beliefs = self.written(move), self.beliefs(move.speaker)
+        return scheduled(beliefs, plan) if plan and beliefs else plan
 
     def refined(self, original: Plan, amendments: Iterable[Amendment], name: str) -> Plan:
         """New steps replace their performer's old ones, from the earliest new start onwards.
@@ -93,6 +96,7 @@ class Plans:
             for plan in (original, known)
             if plan
             for step in plan.steps
+            if step.duration is not None
         }
         new: list[Step] = []
         cut: dict[str | None, Time] = {}
@@ -143,6 +147,8 @@ class ContentCheck:
                 yield "content", f"{move.action} has no start time", f"write {move.action} at TIME"
         elif move.locution in (L.QUESTION, L.CHALLENGE) and (element := parts_of(move.element)[0]):
             yield from self._element(before, move, element)
+        elif move.locution is L.RESTATE and move.element:
+            yield from self._values(claim.arguments[0] for claim in move.element.arguments)
         elif move.evidence and move.evidence.name.lower() in ("promotes", "demotes"):
             yield from self._values(move.evidence.arguments[:1])
         if (

@@ -23,6 +23,7 @@ from pdgp.dialogue.state import (
 )
 
 _NOTHING: HashTrieSet[Commitment] = HashTrieSet()
+_NO_REMARKS: HashTrieSet[Move] = HashTrieSet()
 
 
 def committed(stores: Stores, agent: str, kind: str, content: Term | None) -> Stores:
@@ -57,6 +58,7 @@ def _closed(state: Dialogue, outcome: Outcome, stores: Stores) -> Dialogue:
         proposal=None,
         closed=closed.insert(name, record),
         accepted=accepted,
+        remarks=_NO_REMARKS,
     )
 
 
@@ -68,15 +70,33 @@ def enter(state: Dialogue, move: Move) -> Dialogue:
 
 def propose(state: Dialogue, move: Move) -> Dialogue:
     stores = committed(HashTrieMap(), move.speaker, "proposal", Term(move.plan))
-    return replace(
-        state, stage=Stage.PROPOSING, proposal=OpenProposal(move.plan, move.speaker, stores)
-    )
+    proposal = OpenProposal(move.plan, move.speaker, stores)
+    return replace(state, stage=Stage.PROPOSING, proposal=proposal, remarks=_NO_REMARKS)
+
+
+def remark(state: Dialogue, move: Move) -> Dialogue:
+    stage = Stage.EVALUATING if state.proposal else state.stage
+    return replace(state, stage=stage, remarks=state.remarks.insert(move))
+
+
+def testify(state: Dialogue, move: Move) -> Dialogue:
+    assert move.evidence
+    testimony = state.testimony.insert((move.speaker, move.evidence))
+    return replace(remark(state, move), testimony=testimony)
+
+
+def restate(state: Dialogue, move: Move) -> Dialogue:
+    return _without_acceptances(remark(state, move))
+
+
+def _moved_on(state: Dialogue) -> Dialogue:
+    return replace(state, remarks=_NO_REMARKS) if state.remarks else state
 
 
 def attack(state: Dialogue, move: Move) -> Dialogue:
     proposal, amendment = state.open, state.amendment(move.element)
     return with_proposal(
-        state,
+        _moved_on(state),
         Stage.REFINING if state.stage is Stage.REFINING else Stage.EVALUATING,
         attack=Attack(
             move, state.defender(move.element), slot(amendment.step) if amendment else None
@@ -152,7 +172,7 @@ def propose_change(state: Dialogue, move: Move) -> Dialogue:
     assert move.stage and state.stage
     made = state.open.requests_made | {(move.speaker, move.stage)}
     return with_proposal(
-        state,
+        _moved_on(state),
         Stage.CHANGING,
         request=Request(move.speaker, move.stage, state.stage),
         requests_made=made,

@@ -32,18 +32,18 @@ _STATEMENTS = {
     "7": "A grammar gives the syntax, and the rule table the semantics.",
     "11": "An open proposal or action is withdrawn by retract. Once a plan is accepted, ranked or "
     "agreed on, only leaving undoes it.",
-    "12": "Each of the 22 locutions has one job.",
+    "12": "Each of the 25 locutions has one job.",
     "13": "The cost of refereeing a move does not grow with the dialogue.",
     "G1": "What is said compiles to a value-based framework.",
     "G2": "Not met: open_dialogue states no purpose, as it is always the same.",
     "G3.1": "open_dialogue, enter_dialogue.",
-    "G3.2": "question.",
-    "G3.3": "assert, and a full proposal.",
+    "G3.2": "question, inquire.",
+    "G3.3": "assert, testify, and a full proposal.",
     "G3.4": "question.",
     "G3.5": "justify.",
     "G3.6": "challenge.",
     "G3.7": "assert, justify.",
-    "G3.8": "retract, concede.",
+    "G3.8": "retract, concede, restate.",
     "G3.9": "propose: a plan binds nobody until all agree on it.",
     "G3.10": "Not met: evidence has no degrees.",
     "G3.11": "prefer, prefer_equal.",
@@ -62,6 +62,7 @@ class PdgpGame(Protocol[Dialogue, Move, Menu]):
     recurring = (
         *(L.ASSERT, L.JUSTIFY, L.CONCEDE, L.ACCEPT, L.ACCEPT_ACTION, L.REJECT_ACTION),
         *(L.PROPOSE_CHANGE, L.ACCEPT_CHANGE, L.REJECT_CHANGE),
+        *(L.INQUIRE, L.TESTIFY, L.RESTATE),
     )
     statements: Mapping[str, str] = _STATEMENTS
 
@@ -118,7 +119,12 @@ class PdgpGame(Protocol[Dialogue, Move, Menu]):
         return Bounds(agents, points=None if agents == 2 else 3)
 
     def within(self, state: Dialogue, bounds: Bounds) -> bool:
-        """Plans are named in order. Points are a proposal's attacks, actions and requests."""
+        """Plans are named in order. Points are a proposal's attacks, actions and requests.
+
+        No rule reads one remark when it judges another, so one remark at a time stands for any.
+        """
+        if len(state.remarks) > 1:
+            return False
         if not (proposal := state.proposal):
             return True
         points = len(proposal.said) + len(proposal.requests_made)

@@ -28,7 +28,7 @@ class Stage(StrEnum):
 
 
 class Locution(StrEnum):
-    """The thesis's L1 to L19, then pdgp's three additions."""
+    """The thesis's L1 to L19, then pdgp's additions."""
 
     OPEN = "open_dialogue"
     ENTER = "enter_dialogue"
@@ -52,6 +52,9 @@ class Locution(StrEnum):
     CONCEDE = "concede"
     PREFER = "prefer"
     PREFER_EQUAL = "prefer_equal"
+    INQUIRE = "inquire"
+    TESTIFY = "testify"
+    RESTATE = "restate"
 
     @property
     def word(self) -> str:
@@ -132,6 +135,9 @@ SIGNATURES = {
     L.CONCEDE: "plan question element?",
     L.PREFER: "plan other",
     L.PREFER_EQUAL: "plan other",
+    L.INQUIRE: "element",
+    L.TESTIFY: "evidence",
+    L.RESTATE: "plan element",
 }
 SECTIONS = (
     "context",
@@ -140,6 +146,7 @@ SECTIONS = (
     "new_circumstances",
     "goal",
     "values",
+    "expected",
     "definitions",
     "objects",
 )
@@ -233,6 +240,8 @@ def _move(locution: Locution, fields: dict[str, Any], content: Sequence[Term]) -
         fields["question"] = _standard_id(fields["question"])
     elif "stage" in fields:
         fields["stage"] = _stage_named(fields["stage"])
+    elif locution is L.RESTATE:
+        _check_claims(fields["element"])
     return Move(locution, **fields, content=_sections(content) if content else ())
 
 
@@ -253,10 +262,15 @@ def _sections(content: Sequence[Term]) -> tuple[Term, ...]:
         if name in sections or term.start is not None or term.duration is not None:
             raise InputError(f"the section {name} is given twice, or given a time")
         sections[name] = Term(name, term.arguments)
-    for claim in sections["values"].arguments if "values" in sections else ():
-        if claim.name.lower() not in ("promotes", "demotes") or not claim.arguments:
-            raise InputError(
-                f"cannot read {claim} among the values",
-                "expected promotes(VALUE) or demotes(VALUE)",
-            )
+    if "values" in sections:
+        _check_claims(sections["values"])
     return tuple(sections.values())
+
+
+def _check_claims(values: Term) -> None:
+    hint = "expected values(promotes(VALUE), demotes(VALUE), ...)"
+    if values.name.lower() != "values":
+        raise InputError(f"cannot read {values} as claims about values", hint)
+    for claim in values.arguments:
+        if claim.name.lower() not in ("promotes", "demotes") or not claim.arguments:
+            raise InputError(f"cannot read {claim} among the values", hint)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pdgp.critique.questions.catalogue import question
-from pdgp.dialogue.doubts import parts_of
-from pdgp.dialogue.moves import Locution, Move
+from pdgp.dialogue.doubts import claimed, each_of, in_words, parts_of
+from pdgp.dialogue.moves import Locution, Move, Term
 from pdgp.wording import listed
 
 L = Locution
 _SENTENCES = {
-    L.ASSERT: "answers with {move.evidence}",
-    L.JUSTIFY: "answers with {move.evidence}",
     L.CONCEDE: "concedes the point",
     L.ACCEPT: "accepts {move.plan}",
     L.REJECT: "rejects {move.plan}",
@@ -26,21 +26,34 @@ _SENTENCES = {
 }
 
 
+def _claims(claims: Sequence[Term]) -> str:
+    by_sign = {sign: claimed(claims, sign) for sign in ("promotes", "demotes")}
+    return listed(f"{sign} {listed(values)}" for sign, values in by_sign.items() if values)
+
+
+def _some(views: Sequence[Term]) -> str:
+    return listed(map(in_words, views), most=3)
+
+
 def narrated(move: Move) -> str | None:
     """A move as a sentence, or None for a formality."""
     if move.locution is L.PROPOSE:
-        claims = {
-            sign: [c.arguments[0].name for c in move.section("values") if c.name == sign]
-            for sign in ("promotes", "demotes")
-        }
-        case = listed(f"{sign} {listed(values)}" for sign, values in claims.items() if values)
+        case = _claims(move.section("values"))
         return f"{move.speaker} proposes {move.plan}{f', which {case}' if case else ''}."
+    if move.locution is L.RESTATE and move.element:
+        case = _claims(move.element.arguments) or "affects no value"
+        return f"{move.speaker} now says that {move.plan} {case}."
+    if move.locution is L.INQUIRE:
+        return f"{move.speaker} asks for any evidence on {_some(each_of(move.element))}."
+    if move.locution is L.TESTIFY:
+        return f"{move.speaker} shows evidence for {_some(each_of(move.evidence))}."
+    if move.locution in (L.ASSERT, L.JUSTIFY):
+        return f"{move.speaker} answers with {_some(each_of(move.evidence))}."
     if move.locution in (L.QUESTION, L.CHALLENGE):
         element, views = parts_of(move.element)
-        grounds = f" It believes {listed(map(str, views), most=3)}" + (
-            ", and has evidence." if move.evidence else "."
-        )
-        reason = grounds if views else f" It says: {move.evidence.name}." if move.evidence else ""
+        reason = f" It says: {move.evidence.name}." if move.evidence else ""
+        if views and (move.evidence is None or each_of(move.evidence)[0] in views):
+            reason = f" It believes {_some(views)}{', and has evidence' if move.evidence else ''}."
         return (
             f"{move.speaker} asks of {element}: "
             f"{question(move.question).wording} ({move.question}){reason}"

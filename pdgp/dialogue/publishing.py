@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import Scenario
-from pdgp.dialogue.doubts import facts_of
+from pdgp.critique.scenario import GOAL, Effects, Scenario
+from pdgp.dialogue.doubts import claimed, domain_in, effect_terms, effects_in, facts_of
 from pdgp.dialogue.moves import Move, Term
-from pdgp.dialogue.terms import Names, fact_term, formula_term, step_term, timed_term
-from pdgp.planning.domains import parse_domain
+from pdgp.dialogue.terms import Names, fact_term, formula_term, step_terms, timed_term
 from pdgp.planning.formulas import Connective, Formula
-from pdgp.planning.plans import Plan
 from pdgp.planning.printing import format_domain
 from pdgp.planning.problems import Statements, with_facts
+from pdgp.planning.schedules import scheduled
 from pdgp.planning.tasks import Task
 
-_domain_of = lru_cache(maxsize=64)(parse_domain)
+_RETURNED = re.compile(r"(.+)_r+([0-9]*)")
+"""The name of a listed plan that returns to be mended, with the number of any revision."""
 
 
 def content_of(proposal: Proposal) -> tuple[Term, ...]:
@@ -28,19 +28,17 @@ def content_of(proposal: Proposal) -> tuple[Term, ...]:
 
 
 def _sections(proposal: Proposal) -> Iterator[tuple[str, Iterable[Term]]]:
-    task, plan = proposal.published, proposal.plan
+    task, plan = proposal.published, proposal.written
     yield "context", map(Term, proposal.context)
     if task and plan:
         facts = [fact_term(*fact) for fact in proposal.circumstances.items()]
         yield "circumstances", [*facts, *map(timed_term, task.timed)]
-        yield "plan", map(step_term, plan.steps)
+        yield "plan", step_terms(plan)
         yield "new_circumstances", (fact_term(*fact) for fact in proposal.outcome.items())
         yield "goal", map(formula_term, task.goal.conjuncts())
-    numbers = {
-        v: [Term(str(n + 1)) for n in proposal.step_promotes.get(v, ())] for v in proposal.promotes
-    }
-    gains = [Term("promotes", (Term(value), *steps)) for value, steps in numbers.items()]
-    yield "values", [*gains, *(Term("demotes", (Term(value),)) for value in proposal.demotes)]
+    yield "values", claims_of(proposal).arguments
+    if task or proposal.expected.amounts:  # Otherwise the values say it all.
+        yield "expected", effect_terms(proposal.expected)
     if task and plan:
         yield (
             "objects",
@@ -49,27 +47,50 @@ def _sections(proposal: Proposal) -> Iterator[tuple[str, Iterable[Term]]]:
         yield "definitions", [Term(" ".join(format_domain(task.domain).split()))]
 
 
-def proposal_of(move: Move, scenario: Scenario) -> Proposal:
-    """What a `propose` move publishes. The scenario only says who performs each step."""
-    claims = [
-        (claim.name.lower(), *(t.name for t in claim.arguments)) for claim in move.section("values")
-    ]
-    gains = {
-        value: [int(n) - 1 for n in steps if n.isdigit()]
-        for sign, value, *steps in claims
-        if sign == "promotes"
+def claims_of(proposal: Proposal) -> Term:
+    numbers = {
+        v: [Term(str(n + 1)) for n in proposal.step_promotes.get(v, ())] for v in proposal.promotes
     }
-    harms = tuple(value for sign, value, *_ in claims if sign == "demotes")
-    bare = Proposal(
-        move.plan,
-        move.speaker,
-        tuple(gains),
-        harms,
-        context=tuple(t.name for t in move.section("context")),
+    gains = [Term("promotes", (Term(value), *steps)) for value, steps in numbers.items()]
+    return Term("values", (*gains, *(Term("demotes", (Term(v),)) for v in proposal.demotes)))
+
+
+def with_claims(proposal: Proposal, claims: Sequence[Term]) -> Proposal:
+    gains = {
+        claim.arguments[0].name: [
+            int(n.name) - 1 for n in claim.arguments[1:] if n.name.isdecimal()
+        ]
+        for claim in claims
+        if claim.name.lower() == "promotes" and claim.arguments[0].name != GOAL
+    }
+    harms = tuple(value for value in claimed(claims, "demotes") if value != GOAL)
+    return replace(proposal, promotes=tuple(gains), demotes=harms, step_promotes=gains)
+
+
+def outline_of(move: Move, scenario: Scenario, listed: Collection[str]) -> Proposal:
+    """A `propose` move's claims, without its PDDL. `listed` are the names of the known plans."""
+    context = tuple(term.name for term in move.section("context"))
+    bare = with_claims(Proposal(move.plan, move.speaker, context=context), move.section("values"))
+    rules = {v: scenario.values.get(v, ()) for v in (*bare.promotes, *bare.demotes)}
+    expected = Effects(
+        tuple(v for v in bare.promotes if not any(rule.promoted for rule in rules[v])),
+        tuple(v for v in bare.demotes if not any(rule.demoted for rule in rules[v])),
     )
+    if terms := move.section("expected"):
+        expected = effects_in(terms)
+    bare = replace(bare, declared=expected, expected=expected)
+    returned = None if move.plan in listed else _RETURNED.fullmatch(move.plan)
+    if returned and returned[1] in listed:
+        return replace(bare, origin=returned[1], revised=bool(returned[2]))
+    return bare
+
+
+def proposal_of(move: Move, scenario: Scenario, listed: Collection[str]) -> Proposal:
+    """What a `propose` move publishes. The scenario gives only its rules and performers."""
+    bare = outline_of(move, scenario, listed)
     if not move.section("definitions"):
         return bare
-    names, domain = Names(), _domain_of(move.section("definitions")[0].name)
+    names, domain = Names(), domain_in(move.section("definitions")[0].name)
     objects = {
         each.name: tuple(kind.name for kind in each.arguments) for each in move.section("objects")
     }
@@ -81,10 +102,11 @@ def proposal_of(move: Move, scenario: Scenario) -> Proposal:
         Statements([task]).rule(term.name) if term.name.startswith("(") else names.literal(term)
         for term in move.section("goal")
     ]
-    plan = Plan(tuple(map(names.step, move.section("plan"))))
+    plan = names.plan(move.section("plan"))
     return replace(
         bare,
-        plan=plan,
+        plan=scheduled(task, plan),
+        written=plan,
         published=replace(task, goal=Connective("and", tuple(goals))),
         circumstances={atom: value for atom, value, time in facts if time is None},
         outcome={
@@ -93,5 +115,4 @@ def proposal_of(move: Move, scenario: Scenario) -> Proposal:
             for atom, value, _ in facts_of(term)
         },
         performers=[scenario.performer(step) for step in plan.steps],
-        step_promotes=gains,
     )

@@ -1,4 +1,4 @@
-"""PDGP as a table of rules: the thesis's R1 to R19 made consistent, and three additions.
+"""PDGP as a table of rules: the thesis's R1 to R19 made consistent, and pdgp's additions.
 
 The referee, the list of legal moves and `docs/protocol.md` all read this one table.
 
@@ -19,7 +19,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pdgp.dialogue import conditions as c, effects
-from pdgp.dialogue.moves import Locution, Move, Stage, Term
+from pdgp.dialogue.moves import SIGNATURES, Locution, Move, Stage, Term
 from pdgp.dialogue.referee import Referee, Rule
 from pdgp.dialogue.state import Dialogue, Role
 from pdgp.planning.numbers import Time
@@ -37,6 +37,7 @@ class Menu(NamedTuple):
     elements: Sequence[Term] = (Term("ELEMENT"),)
     evidence: Sequence[tuple[str, Term]] = (("circumstance", Term("EVIDENCE")),)
     actions: Sequence[Term] = (Term("ACTION", start=Time(0)),)
+    claims: Sequence[Term] = (Term("values", (Term("promotes", (Term("VALUE"),)),)),)
 
 
 def _new_plans(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
@@ -88,6 +89,18 @@ def _answers(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
     return _backed(replace(move, question=attack.move.question, element=element), menu)
 
 
+def _inquiries(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
+    return [replace(move, element=element) for element in menu.elements]
+
+
+def _testimonies(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
+    return [replace(move, evidence=evidence) for _, evidence in menu.evidence]
+
+
+def _restatements(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
+    return [replace(move, element=claims) for claims in menu.claims if state.proposal]
+
+
 def _changes(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
     return [replace(move, stage=stage) for stage in (EVALUATING, REFINING)]
 
@@ -128,7 +141,15 @@ _ATTACKING = (
     c.new_attack,
 )
 _ANSWERING = (*_IN, c.during(EVALUATING, REFINING), c.plan_is_open)
-_IN_TURN = (c.defender, c.same_question)
+_WITNESS = (c.not_attacker, c.same_question)
+_REMARKING = (
+    *_IN,
+    c.during(OPENING, PROPOSING, EVALUATING),
+    c.company,
+    c.no_attack,
+    c.not_before_responses,
+    c.new_remark,
+)
 _REPLYING = (*_IN, c.during(CHANGING), c.plan_is_open, c.requested)
 _REFINING = (*_IN, c.during(REFINING), c.plan_is_open)
 _RANKING = (
@@ -183,7 +204,7 @@ RULES: tuple[Rule[Dialogue, Move, Menu], ...] = (
     Rule(
         "R6",
         L.ASSERT,
-        (*_ANSWERING, c.answers(L.CHALLENGE), *_IN_TURN),
+        (*_ANSWERING, c.answers(L.CHALLENGE), *_WITNESS),
         effects.answer,
         "The challenge is answered. The speaker is committed to the evidence.",
         _answers,
@@ -191,7 +212,7 @@ RULES: tuple[Rule[Dialogue, Move, Menu], ...] = (
     Rule(
         "R7",
         L.JUSTIFY,
-        (*_ANSWERING, c.answers(L.QUESTION), *_IN_TURN),
+        (*_ANSWERING, c.answers(L.QUESTION), *_WITNESS),
         effects.answer,
         "The question is answered. The speaker is committed to the evidence.",
         _answers,
@@ -303,7 +324,7 @@ RULES: tuple[Rule[Dialogue, Move, Menu], ...] = (
     Rule(
         "concede",
         L.CONCEDE,
-        (*_ANSWERING, c.answers(L.QUESTION, L.CHALLENGE), *_IN_TURN),
+        (*_ANSWERING, c.answers(L.QUESTION, L.CHALLENGE), c.defender, c.same_question),
         effects.concede,
         "The attack is admitted, and no longer pending.",
         _answers,
@@ -324,11 +345,43 @@ RULES: tuple[Rule[Dialogue, Move, Menu], ...] = (
         "The speaker ranks the plans level.",
         _accepted_pairs,
     ),
+    Rule(
+        "inquire",
+        L.INQUIRE,
+        _REMARKING,
+        effects.remark,
+        "Anyone with evidence on the topics is invited to testify. With a proposal open, the stage "
+        "is Evaluating.",
+        _inquiries,
+    ),
+    Rule(
+        "testify",
+        L.TESTIFY,
+        _REMARKING,
+        effects.testify,
+        "The speaker is committed to the evidence. With a proposal open, the stage is Evaluating.",
+        _testimonies,
+    ),
+    Rule(
+        "restate",
+        L.RESTATE,
+        (
+            *_IN,
+            c.during(EVALUATING),
+            c.plan_is_open,
+            c.speaking_as(Role.PROPONENT),
+            c.no_attack,
+            c.new_remark,
+        ),
+        effects.restate,
+        "These claims about values replace the proposal's, and any acceptances are undone.",
+        _restatements,
+    ),
 )
 
 
 def _blank(state: Dialogue, locution: str, speaker: str) -> Move:
-    about_plan = state.proposal and locution not in (L.OPEN, L.ENTER, L.LEAVE)
+    about_plan = state.proposal and SIGNATURES[L(locution)].startswith("plan")
     return Move(L(locution), speaker, state.name, state.open.plan if about_plan else "")
 
 

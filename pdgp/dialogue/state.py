@@ -127,6 +127,9 @@ class Dialogue(Struct, frozen=True, gc=False):
     selected: str = ""
     agreeing: frozenset[str] = frozenset()
     agreed: str | None = None
+    remarks: HashTrieSet[Move] = HashTrieSet()
+    """The inquiries, testimony and restatements since the debate last moved on."""
+    testimony: HashTrieSet[tuple[str, Term]] = HashTrieSet()
 
     @property
     def open(self) -> OpenProposal:
@@ -165,7 +168,8 @@ class Dialogue(Struct, frozen=True, gc=False):
         stores += [_in_words(self.proposal.stores)] if self.proposal else []
         for agent in self.present:
             found[agent].update(*(each[agent] for each in stores if agent in each))
-        for agent, statement in self.rankings.statements():
+        shown = ((agent, _text(evidence)) for agent, evidence in self.testimony)
+        for agent, statement in (*self.rankings.statements(), *shown):
             if agent in self.present:
                 found[agent].add(statement)
         for agent in self.agreeing & self.present:

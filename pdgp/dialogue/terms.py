@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from pdgp.dialogue.moves import Term
+from pdgp.errors import InputError
 from pdgp.planning.formulas import Atom, Formula, Literal, Value
-from pdgp.planning.numbers import Time, show
-from pdgp.planning.plans import Step
+from pdgp.planning.numbers import Quantity, Time, quantity_of, show, time_of
+from pdgp.planning.plans import Plan, Step
 from pdgp.planning.tasks import TimedLiteral
 
 
@@ -44,6 +47,19 @@ class Names:
             atom, duration = atom[:-1], Time(found[1])
         return Step(atom, term.start or Time(0), duration)
 
+    def plan(self, terms: Sequence[Term]) -> Plan:
+        """Steps that have no start times follow one another, as in a plan file."""
+        steps = tuple(map(self.step, terms))
+        if not terms or any(term.start is not None for term in terms):
+            return Plan(steps)
+        return Plan(tuple(replace(s, start=Time(n)) for n, s in enumerate(steps, 1)), timed=False)
+
+
+def amount_in(term: Term) -> Quantity:
+    if term.arguments or not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", term.name):
+        raise InputError(f"{term} is not a number", "expected one such as 40 or 2.5")
+    return quantity_of(time_of(term.name))
+
 
 def atom_term(atom: Atom) -> Term:
     return Term(atom[0], tuple(map(Term, atom[1:])))
@@ -51,6 +67,12 @@ def atom_term(atom: Atom) -> Term:
 
 def step_term(step: Step) -> Term:
     return Term(step.call[0], tuple(map(Term, step.call[1:])), step.start, step.duration)
+
+
+def step_terms(plan: Plan) -> list[Term]:
+    """With only the times that the plan states."""
+    terms = map(step_term, plan.steps)
+    return list(terms) if plan.timed else [replace(term, start=None) for term in terms]
 
 
 def fact_term(atom: Atom, value: Value) -> Term:

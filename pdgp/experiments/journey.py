@@ -14,7 +14,7 @@ from msgspec import structs
 
 from pdgp.abstract import Audience
 from pdgp.agents.simulation import Offer, simulate
-from pdgp.critique.proposals import proposals
+from pdgp.critique.critics import proposals
 from pdgp.critique.scenario import Scenario
 from pdgp.critique.scenario_file import read_scenario
 from pdgp.experiments.runner import Progress, Result, run_jobs

@@ -13,10 +13,10 @@ from time import monotonic
 
 from pdgp.critique.appraisal import Appraiser
 from pdgp.critique.beliefs import ACTION_PARTS, Topic, differences, fact_topics, statement
-from pdgp.critique.debate import standing_against
-from pdgp.critique.findings import Standing
+from pdgp.critique.evidence import View, pooled
 from pdgp.critique.proposals import propose
 from pdgp.critique.scenario import Candidate, Scenario
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.errors import TimeLimitError
 from pdgp.management.handovers import handovers
 from pdgp.management.news import beliefs_of, commitments
@@ -32,7 +32,7 @@ _TRIES_IN_THE_TIME = 10
 
 
 def build_plan(
-    scenario: Scenario,
+    scenario: GivenScenario,
     *,
     name: str = "joint",
     planner: Planner | str | None = None,
@@ -42,6 +42,7 @@ def build_plan(
 
     Raises `TimeLimitError` if time ran out before they could tell.
     """
+    scenario = as_scenario(scenario)
     first = next(iter(scenario.agents))
     beliefs_of(scenario, first)
     return _Meeting(planner_for(planner), timeout).run(
@@ -124,10 +125,11 @@ def _vetted(
 ) -> ManagedPlan | None:
     """With the sub-plan and what it rests on; or without it, and with the beliefs that sank it."""
     scenario, part = managed.scenario, len(managed.authors)
-    own = replace(beliefs_of(scenario, agent), goal=Connective("and", tuple(goals)))
+    own = replace(beliefs_of(scenario, agent), goal=Connective("and", tuple(goals)), metric=None)
     longer = replace(managed.candidate, plan=Plan((*managed.plan.steps, *steps)))
-    speaker = replace(scenario.agents[agent], beliefs=own, recognises=frozenset())
-    appraise = Appraiser(replace(scenario, agents={agent: speaker}))
+    # Only what the steps themselves rest on is put forward, so values and norms are left out.
+    speaker = replace(scenario.agents[agent], beliefs=own)
+    appraise = Appraiser(Scenario({}, {agent: speaker}, {}, performers=scenario.performers))
     assert longer.plan
     if not appraise(own, longer.plan).run.valid:
         return None
@@ -145,19 +147,17 @@ def _vetted(
         backed = [
             n for n in rivals if scenario.agents[n].evidence.covers(topic, beliefs_of(scenario, n))
         ]
-        defended = (
-            speaker.evidence.covers(topic, own)
-            and standing_against(scenario, agent, backed) is Standing.STANDS
-        )
+        settling = pooled(scenario, [topic]).settling(topic)
+        defence = next((each for each in settling if each.view == View.of(own, topic)), None)
         for rival in backed or rivals:
             says = statement(beliefs_of(scenario, rival), topic, own)
-            if not defended:
+            if defence is None:
                 sunk = replace(
                     managed, disputes=(*managed.disputes, Dispute(None, rival, says, agent))
                 )
                 return sunk.committed(commitments(scenario, rival, [topic]))
             disputes.append(
-                Dispute(part, rival, says, agent, f"evidence for {statement(own, topic)}")
+                Dispute(part, rival, says, defence.by, f"evidence for {statement(own, topic)}")
             )
     if steps:
         managed = replace(

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 
-from pdgp.critique.debate import critique_scenario
+from pdgp.critique.critics import critique
 from pdgp.critique.findings import Finding, Force, Standing
+from pdgp.critique.group import Group
 from pdgp.critique.scenario import Candidate, Scenario
 from pdgp.management.news import beliefs_of, takes_up
-from pdgp.planning.checker import check_plan
 from pdgp.planning.problems import Fact
 from pdgp.planning.reliance import Reliance
+from pdgp.planning.runs import Run
 from pdgp.planning.tasks import Task
 
 
@@ -19,31 +20,32 @@ class Grounds:
     """Making one is the full check: every agent puts every question that can defeat the plan."""
 
     def __init__(self, scenario: Scenario, candidate: Candidate) -> None:
-        beliefs = beliefs_of(scenario, candidate.by)
+        beliefs_of(scenario, candidate.by)
         assert candidate.plan
         self._scenario, self._by, self._plan = scenario, candidate.by, candidate.plan
-        self.debate = critique_scenario(
-            replace(scenario, plans={candidate.name: candidate}), suggestions=False
-        )
-        self.run = check_plan(beliefs, candidate.plan)
+        self.group = Group(replace(scenario, plans={candidate.name: candidate}))
+        self.debate = critique(self.group, [candidate], suggestions=False)
+        self.run = self._run_of(candidate.by)
         self.objections: list[Finding] = [
             each for each in self.debate.findings if each.question.force is Force.OBJECTION
         ]
         self.holds = all(each.standing is Standing.ANSWERED for each in self.objections)
 
-    @cached_property
-    def _tasks(self) -> dict[str, Task]:
-        return {name: beliefs_of(self._scenario, name) for name in self._scenario.agents}
+    def beliefs(self, agent: str) -> Task:
+        """An agent's settled beliefs."""
+        beliefs = self.group.settled[agent].beliefs
+        assert beliefs
+        return beliefs
+
+    def _run_of(self, agent: str) -> Run:
+        return self.group.appraise(self.beliefs(agent), self._plan).run
 
     @cached_property
     def reliances(self) -> dict[str, Reliance]:
         """Agents who believe the same share one."""
-        runs = {
-            t: self.run if t is self.run.task else check_plan(t, self._plan)
-            for t in set(self._tasks.values())
-        }
-        shared = {task: Reliance(run) for task, run in runs.items()}
-        return {name: shared[task] for name, task in self._tasks.items()}
+        runs = {name: self._run_of(name) for name in self._scenario.agents}
+        shared = {run: Reliance(run) for run in set(runs.values())}
+        return {name: shared[run] for name, run in runs.items()}
 
     @cached_property
     def _normed(self) -> set[str]:
@@ -75,15 +77,11 @@ class Grounds:
         """None if only the full check can tell."""
         if self.ignores(fact, observer):
             return self.holds
-        proposer = self._scenario.agents[self._by]
-        if not (self.run.valid and takes_up(self._scenario, proposer, fact, observer)):
+        if not (self.run.valid and self._taken_by_all(fact, observer)):
             return None
         own = self.reliances[self._by]
         if not (survives := own.survives(fact)):
             return survives
         plain = not self.objections and fact.atom[0] not in self._normed
         others = set(self.reliances.values()) - {own}
-        settled = (
-            plain and self._taken_by_all(fact, observer) and all(r.survives(fact) for r in others)
-        )
-        return settled or None
+        return (plain and all(each.survives(fact) for each in others)) or None

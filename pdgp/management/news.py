@@ -9,7 +9,8 @@ from functools import cache
 
 from msgspec import Struct
 
-from pdgp.critique.beliefs import Topic, grant, statement
+from pdgp.critique.beliefs import Topic, fact_topics, grant, statement
+from pdgp.critique.evidence import pooled
 from pdgp.critique.scenario import Agent, Scenario
 from pdgp.errors import InputError, Place
 from pdgp.files import Source
@@ -99,7 +100,7 @@ def takes_up(scenario: Scenario, agent: Agent, fact: Fact, observer: str | None)
 
 def with_observation(scenario: Scenario, facts: Iterable[Fact], observer: str | None) -> Scenario:
     facts, informed, agents = list(facts), cache(with_facts), {}
-    for name, agent in scenario.agents.items():
+    for name, agent in _with_past_settled(scenario, facts).items():
         taken = tuple(fact for fact in facts if takes_up(scenario, agent, fact, observer))
         topics, held = {Topic("fact", fact.atom) for fact in taken}, agent.evidence.topics
         evidence = replace(
@@ -107,6 +108,13 @@ def with_observation(scenario: Scenario, facts: Iterable[Fact], observer: str | 
         )
         agents[name] = replace(agent, beliefs=informed(agent.beliefs, taken), evidence=evidence)
     return replace(scenario, agents=agents)
+
+
+def _with_past_settled(scenario: Scenario, facts: list[Fact]) -> dict[str, Agent]:
+    """Seeing a fact change is no evidence on what it was before, so that stays as settled."""
+    topics = fact_topics(fact.atom for fact in facts if fact.time is not None)
+    pool = pooled(scenario, sorted(topics))
+    return {name: pool.settled(agent) for name, agent in scenario.agents.items()}
 
 
 def parse_observations(lines: Iterable[Source]) -> Iterator[tuple[Place, Observation]]:

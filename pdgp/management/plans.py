@@ -7,7 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from pdgp.critique.critics import author_of
+from pdgp.critique.group import Group
 from pdgp.critique.scenario import Candidate, Scenario
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.display import Displayable
 from pdgp.management.grounds import Grounds
 from pdgp.management.news import (
@@ -21,6 +24,7 @@ from pdgp.management.news import (
 from pdgp.planning.numbers import Time
 from pdgp.planning.plans import Plan
 from pdgp.planning.problems import Fact, Statements
+from pdgp.planning.schedules import scheduled
 
 
 class Dispute(NamedTuple):
@@ -48,10 +52,12 @@ class ManagedPlan(Displayable):
     now: Time = field(default_factory=Time)
     """Steps that start before this have been executed."""
 
-    @property
+    @cached_property
     def plan(self) -> Plan:
-        assert self.candidate.plan
-        return self.candidate.plan
+        """With any times that it leaves out as its proposer expects them."""
+        written, beliefs = self.candidate.plan, beliefs_of(self.scenario, self.candidate.by)
+        assert written
+        return written if scheduled(beliefs, written) is written else self.grounds.run.plan
 
     @cached_property
     def grounds(self) -> Grounds:
@@ -99,9 +105,11 @@ class ManagedPlan(Displayable):
         return self.informed(observation).grounds.holds if verdict is None else verdict
 
 
-def manage(scenario: Scenario, plan: str) -> ManagedPlan:
+def manage(scenario: GivenScenario, plan: str) -> ManagedPlan:
     """Take one of a scenario's plans under management, as a single sub-plan of its proposer's."""
+    scenario = as_scenario(scenario)
     candidate = scenario.candidate(plan)
+    candidate = replace(candidate, by=candidate.by or author_of(Group(scenario), candidate))
     beliefs_of(scenario, candidate.by)
     assert candidate.plan
     return ManagedPlan(scenario, candidate, (candidate.by,), (0,) * len(candidate.plan.steps))

@@ -7,7 +7,6 @@ from itertools import count
 
 from pdgp.agents.guests import Guest
 from pdgp.agents.simulation import simulate
-from pdgp.critique.appraisal import Appraiser
 from pdgp.critique.proposals import propose
 from pdgp.dialogue.checking import legal_check
 from pdgp.dialogue.game import PDGP_GAME
@@ -33,7 +32,7 @@ def put_to_agents(managed: ManagedPlan, transcript: Transcript) -> Transcript:
     state, names = list(check.dialogues.values())[-1], list(scenario.agents)
     taken = {*scenario.plans, *state.closed, old.name}
     name = next(each for n in count(2) if (each := f"{old.name}_v{n}") not in taken)
-    candidate = replace(old, name=name)
+    candidate = replace(old, name=name, origin=old.name)
     earlier = [move for move in transcript.moves if move.dialogue == state.name]
     lead = [Move(L.RETRACT, old.by, state.name, old.name)] if state.proposal else []
     offer = Move(L.PROPOSE, old.by, state.name, name)
@@ -46,9 +45,16 @@ def put_to_agents(managed: ManagedPlan, transcript: Transcript) -> Transcript:
             Move(L.OPEN, old.by, fresh),
             *(Move(L.ENTER, n, fresh) for n in names if n != old.by),
         ]
-    content = content_of(propose(candidate, Appraiser(scenario)))
+    group = managed.grounds.group
+    content = content_of(propose(candidate, group.appraise, group.settled[old.by]))
     opening = [*earlier, *lead, Move(L.PROPOSE, old.by, offer.dialogue, name, content=content)]
-    alone = replace(scenario, plans={name: candidate})
+    # Each agent takes to the debate what it expected of the plan under its old name.
+    proposal = managed.grounds.debate.proposals[old.name]
+    agents = {
+        n: replace(agent, expects={name: proposal.expected_by(agent)})
+        for n, agent in group.settled.items()
+    }
+    alone = replace(scenario, agents=agents, plans={name: replace(old, name=name)})
     guests = {
         n: Guest(n, replace(alone.seen_by(n), plans=alone.plans), offer.dialogue) for n in names
     }

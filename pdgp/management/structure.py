@@ -20,6 +20,7 @@ from pdgp.management.news import Commitment, Observation, beliefs_of, commitment
 from pdgp.management.plans import Dispute, ManagedPlan
 from pdgp.planning.plans import Plan, parse_plan
 from pdgp.planning.runs import Run, Support
+from pdgp.planning.schedules import scheduled
 from pdgp.planning.tasks import show_value
 
 VERSION = 1
@@ -112,7 +113,7 @@ def structure_of(managed: ManagedPlan) -> Structure:
         promotes=candidate.promotes,
         demotes=candidate.demotes,
         holds=managed.grounds.holds,
-        steps=str(managed.plan).splitlines(),
+        steps=str(candidate.plan).splitlines(),
         sub_plans=sub_plans,
         goal=goal,
         disputes=list(managed.disputes),
@@ -179,6 +180,10 @@ def load_structure(location: Location) -> ManagedPlan:
         candidate = Candidate(
             saved.plan, saved.by, plan, saved.promotes, saved.demotes, saved.label
         )
+        if listed := scenario.plans.get(saved.plan):
+            beliefs, old = beliefs_of(scenario, saved.by), listed.plan
+            same = old is not None and scheduled(beliefs, old) == scheduled(beliefs, plan)
+            candidate = replace(candidate, amounts=listed.amounts if same else {}, revised=not same)
         authors = tuple(each.by for each in saved.sub_plans)
         in_order = tuple(parts[number] for number in sorted(parts))
         managed = ManagedPlan(

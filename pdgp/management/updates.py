@@ -15,7 +15,7 @@ from pdgp.critique.findings import Standing
 from pdgp.critique.verdicts import Evaluation, evaluate_debate
 from pdgp.display import Displayable
 from pdgp.errors import TimeLimitError
-from pdgp.management.news import Commitment, Observation, beliefs_of, commitments
+from pdgp.management.news import Commitment, Observation, commitments
 from pdgp.management.plans import ManagedPlan
 from pdgp.management.structure import ground_of
 from pdgp.planning.formulas import Atom
@@ -57,10 +57,14 @@ class Repair:
     removed: Sequence[Step]
     evaluation: Evaluation
     """Every agent's verdict on it."""
+    dropped: Sequence[str] = ()
+    """The benefits that were declared of the old steps, and that the new ones do not inherit."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Update(Displayable):
+    """What an observation did to a plan."""
+
     before: ManagedPlan
     after: ManagedPlan
     holds: bool
@@ -142,7 +146,7 @@ def _affected(old: ManagedPlan, new: ManagedPlan, observation: Observation) -> I
 def _concessions(managed: ManagedPlan) -> list[Commitment]:
     """The critics' beliefs behind the objections that stand."""
     scenario, made = managed.scenario, dict[object, Commitment]()
-    own = beliefs_of(scenario, managed.candidate.by)
+    own = managed.grounds.beliefs(managed.candidate.by)
     for critic in scenario.agents:
         standing = (
             f
@@ -156,7 +160,7 @@ def _concessions(managed: ManagedPlan) -> list[Commitment]:
             for a in f.answers
         }
         if topics := {topic for finding in standing for topic in finding.point.topics} - answered:
-            theirs = beliefs_of(scenario, critic)
+            theirs = managed.grounds.beliefs(critic)
             disputed = topics & differences(own, theirs)
             known = (
                 t for t in disputed if t.kind == "fact" or t.subject[0] in theirs.domain.actions
@@ -242,7 +246,7 @@ def _with_plan(managed: ManagedPlan, plan: Plan) -> ManagedPlan:
     origins, fresh = _origins(managed.plan, plan), len(managed.authors)
     return replace(
         managed,
-        candidate=replace(managed.candidate, plan=plan),
+        candidate=managed.candidate if plan == managed.plan else managed.candidate.with_steps(plan),
         parts=tuple(fresh if origin is None else managed.parts[origin] for origin in origins),
         authors=managed.authors + (managed.candidate.by,) * (None in origins),
     )
@@ -258,4 +262,9 @@ def _repair(level: Level, old: ManagedPlan, new: ManagedPlan) -> Repair:
         [step for step, origin in pairs if origin is None],
         [step for index, step in enumerate(old.plan.steps) if index not in kept],
         evaluate_debate(new.grounds.debate),
+        [
+            v
+            for v in old.candidate.promotes
+            if v not in new.grounds.debate.proposals[new.candidate.name].promotes
+        ],
     )

@@ -92,7 +92,7 @@ class Dialectic:
         return grown((Defeat(root),))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Warrant(Displayable):
     literal: Lit
     time: int

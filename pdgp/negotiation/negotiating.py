@@ -19,7 +19,7 @@ from pdgp.negotiation.speech import Deal
 from pdgp.solving.effort import Effort
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Negotiation(Displayable):
     transcript: Transcript
     agreements: Sequence[Deal]

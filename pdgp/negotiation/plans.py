@@ -34,7 +34,7 @@ class Link(NamedTuple):
     """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class PartialPlan(Displayable):
     problem: Problem
     schedule: Schedule

@@ -27,6 +27,7 @@ Binding: TypeAlias = Mapping[str, Any]
 
 DURATION = "?duration"
 TOTAL_TIME = ("total-time",)
+_COUNT = ("count", ":")  # No object is called ":", so this is never one of a domain's fluents.
 
 _COMPARE = {
     "<": operator.lt,
@@ -115,6 +116,8 @@ class Fluent(Expression, frozen=True):
         yield self.atom
 
     def __str__(self) -> str:
+        if self.atom[:2] == _COUNT:
+            return f"(count {show_atom(self.atom[2:])})"
         return show_atom(self.atom)
 
 
@@ -298,4 +301,4 @@ class Temporal(Formula, frozen=True):
 
 def steps_like(step: Atom) -> Fluent:
     """The number of steps of a plan that begin with this action and these arguments."""
-    return Fluent(("count", ":", *step))
+    return Fluent((*_COUNT, *step))

@@ -46,3 +46,14 @@ def show(number: Quantity | Time) -> str:
         ends = 10**limits.NUMBER_DIGITS % denominator == 0
         number = EXACT.divide(numerator, denominator) if ends else to_time(number)
     return f"{number.normalize(EXACT):f}"
+
+
+def rounded(amount: Quantity) -> str:
+    """An amount for people to read: exact where that is short, and otherwise to 10 digits.
+
+    >>> rounded(1250000), rounded(Fraction(1, 3))
+    ('1,250,000', '0.3333333333')
+    """
+    if amount.denominator == 1:
+        return f"{amount.numerator:,}"
+    return f"{Context(prec=10).divide(amount.numerator, amount.denominator):,f}"

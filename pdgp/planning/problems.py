@@ -13,10 +13,10 @@ from pdgp.files import Location, Source, read_source
 from pdgp.kinds import Kind, expecting
 from pdgp.parsing import Node
 from pdgp.planning.domains import declare_objects, read_domain, sections
-from pdgp.planning.formulas import Atom, Formula, Value
+from pdgp.planning.formulas import Atom, Expression, Formula, Value
 from pdgp.planning.numbers import Time, quantity_of
 from pdgp.planning.syntax import parse_pddl
-from pdgp.planning.tasks import Domain, Task, TimedLiteral
+from pdgp.planning.tasks import Domain, Metric, Task, TimedLiteral
 from pdgp.planning.vocabulary import Scope, Vocabulary
 
 
@@ -55,8 +55,15 @@ def parse_problem(source: Source | str, domain: Domain) -> Task:
             "a problem needs exactly one :goal", "", source.place(len(source.text) - 1)
         )
     whole_run = replace(words, actions={})
-    metrics = [f"{aim} {whole_run.expression(of, {})}" for aim, of in sections(tree, "metric")]
-    return with_facts(Task(domain, objects, {}, (), goals[0], "".join(metrics[:1])), facts.values())
+    metrics = [
+        Metric(
+            words.declared("aim", aim, ["minimize", "maximize"]) == "minimize",
+            whole_run.expression(of, {}),
+        )
+        for aim, of in sections(tree, "metric")
+    ]
+    task = Task(domain, objects, {}, (), goals[0], metrics[0] if metrics else None)
+    return with_facts(task, facts.values())
 
 
 def fact_of(words: Vocabulary, node: Node, scope: Scope) -> Fact:
@@ -122,6 +129,11 @@ class Statements:
         """A condition on a run, in which `variables` are free."""
         words, tree, _ = self._read(text, "formula")
         return words.formula(tree, {variable: variable for variable in variables})
+
+    def expression(self, text: str) -> Expression:
+        """A number worked out from a run."""
+        words, tree, _ = self._read(text, "quantity")
+        return words.expression(tree.children[0], {})
 
     def step(self, text: str) -> Atom:
         """An action's name, then objects or variables for as many parameters as matter."""

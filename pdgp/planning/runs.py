@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pdgp.display import Displayable
+from pdgp.display import Tabular
 from pdgp.planning.actions import Action, Change, Moment
 from pdgp.planning.faults import Fault, Narrator
 from pdgp.planning.formulas import (
     TOTAL_TIME,
     Atom,
     Connective,
+    Expression,
     Formula,
     State,
     Temporal,
@@ -22,7 +23,7 @@ from pdgp.planning.formulas import (
     steps_like,
 )
 from pdgp.planning.history import Happening, History
-from pdgp.planning.numbers import Time, quantity_of
+from pdgp.planning.numbers import Quantity, Time, quantity_of
 from pdgp.planning.plans import Plan
 from pdgp.planning.tasks import Task
 
@@ -46,7 +47,7 @@ class Support(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run(Displayable):
+class Run(Tabular):
     """A plan played out in a task. Steps are known by their index in the plan."""
 
     task: Task
@@ -118,6 +119,10 @@ class Run(Displayable):
         world = self.history.before(tick or self.over)
         return lambda atom: self._totals.get(atom, 0) if is_total(atom) else world(atom)
 
+    def measure(self, expression: Expression) -> Quantity | None:
+        """An expression's value at the end of the run, or None if it has none."""
+        return expression.value(self.state())
+
     def satisfies(self, rule: Formula, tick: int | None = None) -> bool:
         """Whether a bound rule holds just before `tick`, by default at the end of the run."""
         if isinstance(rule, Connective):
@@ -131,9 +136,6 @@ class Run(Displayable):
         ticks = (tick + 1 for tick in (0, *self.history.changes(set(rule.atoms()))))
         wanted = rule.word == "sometime"
         return next((tick for tick in ticks if self.satisfies(rule.body, tick) == wanted), None)
-
-    def __repr__(self) -> str:
-        return f"<Run of {len(self.plan.steps)} steps with {len(self.faults)} faults>"
 
 
 def is_total(atom: Atom) -> bool:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from msgspec import structs
 
 from pdgp.planning.actions import Action, Effect, Update
-from pdgp.planning.formulas import Atom, Literal, Number, show_atom
+from pdgp.planning.formulas import Atom, Fluent, Literal, Number
 from pdgp.planning.plans import Plan
-from pdgp.planning.tasks import Task
+from pdgp.planning.tasks import Metric, Task
 
 _AGAIN, _COST, _NEW_STEP = "pdgp-again-", ("pdgp-changes",), 20
 
@@ -59,7 +59,7 @@ def favouring(task: Task, calls: Iterable[Atom]) -> Task:
     domain = task.domain
     actions = {name: costing(action, _NEW_STEP) for name, action in domain.actions.items()}
     priced = replace(domain, actions=actions, functions={**domain.functions, _COST[0]: ()})
-    task = replace(task, domain=priced, metric=f"minimize {show_atom(_COST)}")
+    task = replace(task, domain=priced, metric=Metric(True, Fluent(_COST)))
     for name, action in domain.actions.items():
         task = _guarded(task, costing(action, 1, _AGAIN), f"pdgp-was-{name}", positive=True)
     marks: dict[Atom, int] = {

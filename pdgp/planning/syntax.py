@@ -37,11 +37,11 @@ _UNSUPPORTED = {
 
 @cache
 def _parser() -> Lark:
-    return new_parser("pddl", ["domain", "problem", "fact", "formula"])
+    return new_parser("pddl", ["domain", "problem", "fact", "formula", "quantity"])
 
 
 def parse_pddl(source: Source, start: str) -> Node:
-    """`start` is a rule of `pddl.lark`: domain, problem, fact or formula."""
+    """`start` is a rule of `pddl.lark`: domain, problem, fact, formula or quantity."""
     text = source.text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
     check_nesting(source, ignored=";.*")
     lark = _parser()

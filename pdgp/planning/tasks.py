@@ -16,6 +16,7 @@ from pdgp.planning.formulas import (
     DURATION,
     Atom,
     Binding,
+    Expression,
     Formula,
     Literal,
     Number,
@@ -90,6 +91,16 @@ class Undefined(NamedTuple):
     thing: str = ""
 
 
+class Metric(NamedTuple):
+    """A problem's `:metric`."""
+
+    minimize: bool
+    expression: Expression
+
+    def __str__(self) -> str:
+        return f"{'minimize' if self.minimize else 'maximize'} {self.expression}"
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
     """All that one agent believes about the world and what is to be done in it."""
@@ -99,7 +110,7 @@ class Task:
     initial: Mapping[Atom, Value]
     timed: tuple[TimedLiteral, ...]
     goal: Formula
-    metric: str = ""
+    metric: Metric | None = None
 
     @cached_property
     def _kinds(self) -> dict[str, frozenset[str]]:

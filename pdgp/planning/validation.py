@@ -6,7 +6,7 @@ from pdgp.errors import InputError
 from pdgp.files import Location
 from pdgp.planning.checker import check_plan
 from pdgp.planning.numbers import Time
-from pdgp.planning.plans import Plan, read_plan
+from pdgp.planning.plans import Plan, Step, read_plan
 from pdgp.planning.problems import read_task
 from pdgp.planning.runs import Run
 from pdgp.planning.schedules import scheduled
@@ -30,3 +30,19 @@ def validate_plan(task: Task, plan: Plan, *, epsilon: float | Time | None = None
     if gap is not None and not (gap.is_finite() and gap >= 0):
         raise InputError(f"epsilon is {epsilon}", "give a time of 0 or more, such as 0.001")
     return check_plan(task, scheduled(task, plan), gap)
+
+
+def as_loose_as(written: Plan, plan: Plan, task: Task) -> Plan:
+    """`plan` without the times that `written` left out, if it is as good in `task` without them.
+
+    Agents who differ on how long steps take can then each still carry it out.
+    """
+    if any(step.duration is not None for step in written.steps):
+        return plan
+    steps = sorted(plan.steps, key=lambda step: step.start)
+    in_turn = Plan(tuple(Step(s.call, Time(n)) for n, s in enumerate(steps, 1)), timed=False)
+    at_their_times = Plan(tuple(Step(step.call, step.start) for step in steps))
+    for option in [at_their_times] if written.timed else [in_turn, at_their_times]:
+        if (run := validate_plan(task, option)).valid and run.makespan <= plan.makespan:
+            return option
+    return plan

@@ -13,7 +13,7 @@ _DEEPEST = 40
 
 def condition_text(condition: Condition, verb: str = "accepted") -> str:
     if str(condition) in ("always", "never"):
-        return f"{condition} {verb}"
+        return f"{condition} {verb}, whatever the order of values"
     return f"{verb} {condition}" + (f" ({condition.share} of orders)" if condition.share else "")
 
 

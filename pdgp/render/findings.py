@@ -6,13 +6,20 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from pdgp.critique.debate import Debate
-from pdgp.critique.findings import Finding, Question, Standing
-from pdgp.critique.questions.catalogue import LAYERS
+from pdgp.critique.findings import Finding, Force, Question, Standing
 from pdgp.render.runs import step_json
 from pdgp.render.tables import aligned
 from pdgp.wording import counted, listed
 
 _MOST_SHOWN = 5
+_SECTIONS = {
+    Force.OBJECTION: "Objections to the plan",
+    Force.HARM: "Harms",
+    Force.DENIAL: "Benefits in doubt",
+    Force.DISSENT: "Values not recognised",
+    Force.SUGGESTION: "Suggestions",
+}
+_ORDER = [*_SECTIONS.values(), "Answered by evidence", "Makes no difference"]
 
 
 def _effect(question: Question) -> str:
@@ -47,8 +54,9 @@ def finding_json(finding: Finding) -> dict[str, object]:
         "layer": finding.question.layer,
         "element": point.element,
         "defeats": finding.question.defeats,
+        "minor": point.minor,
         "message": point.message,
-        "standing": finding.standing,
+        "standing": str(finding.standing),
         "beliefs": finding.beliefs,
         "count": point.count,
         "steps": [index + 1 for index in point.steps],
@@ -62,13 +70,26 @@ def critique_json(debate: Debate) -> dict[str, object]:
     return {"findings": [finding_json(each) for each in debate.findings]}
 
 
+def critique_records(debate: Debate) -> Iterator[dict[str, object]]:
+    for finding in debate.findings:
+        fields = finding_json(finding).items()
+        yield {key: each for key, each in fields if not isinstance(each, list | dict)}
+
+
+def _section(finding: Finding) -> str:
+    if finding.point.minor:
+        return "Makes no difference"
+    if finding.standing is Standing.ANSWERED:
+        return "Answered by evidence"
+    return _SECTIONS[finding.question.force]
+
+
 def critique_text(debate: Debate, *, everything: bool = False) -> str:
-    """By plan, defeats first, then by layer. Agents who make the same point share an entry."""
+    """By plan, with what matters most first. Agents who make the same point share an entry."""
     by_plan: dict[str, dict[object, list[Finding]]] = {name: {} for name in debate.proposals}
     for each in debate.findings:
-        by_plan[each.plan].setdefault((each.key, each.point.message, each.standing), []).append(
-            each
-        )
+        key = each.key, each.point.message, each.standing, each.point.minor
+        by_plan[each.plan].setdefault(key, []).append(each)
     return "\n\n".join(
         "\n".join(_plan(debate, name, list(same.values()), everything))
         for name, same in by_plan.items()
@@ -78,22 +99,30 @@ def critique_text(debate: Debate, *, everything: bool = False) -> str:
 def _plan(
     debate: Debate, name: str, entries: list[list[Finding]], everything: bool
 ) -> Iterator[str]:
-    proposal, defeats = debate.proposals[name], sum(same[0].question.defeats for same in entries)
-    tally = (
-        f"{counted(defeats, 'defeating finding')}, {counted(len(entries) - defeats, 'suggestion')}"
+    proposal = debate.proposals[name]
+    sections: dict[str, list[list[Finding]]] = {title: [] for title in _ORDER}
+    for same in entries:
+        sections[_section(same[0])].append(same)
+    minor = [] if everything else sections.pop(_ORDER[-1])
+    shown = [same[0] for its in sections.values() for same in its]
+    defeats = sum(
+        each.question.defeats and each.standing is not Standing.ANSWERED for each in shown
     )
-    yield f"{proposal.title}, proposed by {proposal.by}: {tally}"
-    for (effect, layer), in_layer in groupby(
-        entries, lambda same: (_effect(same[0].question), same[0].question.layer)
-    ):
-        yield f"  {effect.capitalize()}, layer {layer}: {LAYERS[layer]}"
-        for question, asked in groupby(in_layer, lambda same: same[0].question.id):
+    suggestions = sum(not each.question.defeats for each in shown)
+    tally = f"{counted(defeats, 'defeating finding')}, {counted(suggestions, 'suggestion')}"
+    yield f"{proposal.title}{f', proposed by {proposal.by}' if proposal.by else ''}: {tally}"
+    for title, its in sections.items():
+        if its:
+            yield f"  {title}"
+        for question, asked in groupby(its, lambda same: same[0].question.id):
             alike = list(asked)
-            shown = alike if everything or len(alike) <= _MOST_SHOWN + 1 else alike[:_MOST_SHOWN]
-            for same in shown:
+            some = alike if everything or len(alike) <= _MOST_SHOWN + 1 else alike[:_MOST_SHOWN]
+            for same in some:
                 yield from _entry(same)
-            if len(shown) < len(alike):
-                yield f"    {question:8}  and {len(alike) - len(shown):,} more (--all lists them)"
+            if len(some) < len(alike):
+                yield f"    {question:8}  and {len(alike) - len(some):,} more (--all lists them)"
+    if minor:
+        yield f"  (--all adds {counted(len(minor), 'remark')} that would change nothing.)"
 
 
 def _entry(same: list[Finding]) -> Iterator[str]:
@@ -109,13 +138,8 @@ def _entry(same: list[Finding]) -> Iterator[str]:
     beliefs = {agent: belief for each in same for agent, belief in each.beliefs.items()}
     if beliefs:
         yield indent + "; ".join(f"{agent} believes {belief}" for agent, belief in beliefs.items())
-    if first.answers:
-        outcome = (
-            "overruled by more trusted evidence"
-            if first.standing is Standing.STANDS
-            else first.standing
-        )
-        yield (
-            f"{indent}{outcome}: {first.answers[0].by} has evidence "
-            f"for {listed(a.statement for a in first.answers)}"
-        )
+    fate = "overruled" if first.standing is Standing.STANDS else first.standing
+    for opening, evidence in (("backed", first.grounds), (fate, first.answers)):
+        if evidence:
+            had = (f"{each.by} has evidence for {each.statement}" for each in evidence)
+            yield f"{indent}{opening}: {listed(had, most=3)}"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pdgp.dialogue.arguments import Hearing
+from pdgp.critique.proposals import dropped_benefits
+from pdgp.dialogue.hearings import Hearing
+from pdgp.render.verdicts import dropped_text
 
 
 def hearing_json(hearing: Hearing) -> dict[str, object]:
@@ -10,6 +12,7 @@ def hearing_json(hearing: Hearing) -> dict[str, object]:
         "agreed": hearing.state.agreed,
         "withdrawn": hearing.withdrawn,
         "unsupported": hearing.unsupported(),
+        "fails": hearing.fails,
     }
 
 
@@ -23,4 +26,10 @@ def hearing_text(hearing: Hearing) -> str:
         f"not support it for {agent}; before concessions it is {why}."
         for agent, why in hearing.unsupported().items()
     ]
+    if failure := hearing.fails.get(agreed := hearing.state.agreed or ""):
+        lines.append(
+            f"{agreed} was agreed, but though nobody said so, it {failure.partition(':')[0]}."
+        )
+    dropped = dropped_benefits(hearing.debate.scenario, hearing.debate.proposals.values())
+    lines += [dropped_text(plan, values) for plan, values in dropped.items()]
     return "".join(f"\n{line}" for line in lines)

@@ -1,6 +1,8 @@
-"""How frameworks and results look in a notebook."""
+"""How frameworks and results look when printed, in a notebook, and as records."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
 
 from pdgp.abstract import Framework
 from pdgp.agents.deliberating import Deliberated
@@ -10,6 +12,7 @@ from pdgp.critique.explaining import Explanation
 from pdgp.critique.verdicts import Evaluation
 from pdgp.dialogue.audit.desiderata import Audit
 from pdgp.dialogue.checking import Check
+from pdgp.dialogue.hearings import Hearing
 from pdgp.management.plans import ManagedPlan
 from pdgp.management.structure import structure_of
 from pdgp.management.updates import Update
@@ -20,45 +23,77 @@ from pdgp.planning.runs import Run
 from pdgp.render.dialogues import check_text
 from pdgp.render.drawing import draw
 from pdgp.render.explanations import explanation_text
-from pdgp.render.findings import critique_text
+from pdgp.render.findings import critique_records, critique_text
+from pdgp.render.hearings import hearing_text
 from pdgp.render.negotiations import negotiation_text, partial_plan_text
 from pdgp.render.protocols import audit_text
 from pdgp.render.report import verdicts
-from pdgp.render.runs import run_text
-from pdgp.render.simulations import simulation_text
+from pdgp.render.runs import fault_records, run_text
+from pdgp.render.simulations import move_records, simulation_text
 from pdgp.render.structures import draw_structure, structure_lines, update_text
-from pdgp.render.verdicts import evaluation_text
+from pdgp.render.verdicts import evaluation_records, evaluation_text
 from pdgp.render.warrants import draw_warrant, warrant_text
 
 
+def text(result: object) -> str:
+    """A result as the command that gives it would print it."""
+    match result:
+        case Evaluation():
+            return evaluation_text(result)
+        case Hearing():
+            return evaluation_text(result.evaluate()) + hearing_text(result)
+        case Explanation():
+            return explanation_text(result)
+        case Debate():
+            return critique_text(result)
+        case Run():
+            return run_text(result, None)
+        case Audit():
+            return audit_text(result)
+        case ManagedPlan():
+            return "\n".join(structure_lines(structure_of(result)))
+        case Update():
+            return update_text(result)
+        case Warrant():
+            return warrant_text(result)
+        case PartialPlan():
+            return partial_plan_text(result)
+        case Negotiation():
+            return negotiation_text(result)
+        case Check():
+            return check_text(result)
+        case Simulation() | Deliberated():
+            return simulation_text(result)
+    return object.__repr__(result)
+
+
 def mimebundle(result: object) -> dict[str, str]:
+    bundle = {"text/plain": repr(result)}
     match result:
         case Framework():
-            return {"text/plain": repr(result), "image/svg+xml": draw(result)}
+            bundle["image/svg+xml"] = draw(result)
         case Evaluation():
-            return {"text/plain": evaluation_text(result), "text/html": verdicts(result)}
-        case Explanation():
-            return {"text/plain": explanation_text(result)}
-        case Debate():
-            return {"text/plain": critique_text(result)}
-        case Run():
-            return {"text/plain": run_text(result, None)}
-        case Audit():
-            return {"text/plain": audit_text(result)}
+            bundle["text/html"] = verdicts(result)
         case ManagedPlan():
-            structure = structure_of(result)
-            text = "\n".join(structure_lines(structure))
-            return {"text/plain": text, "image/svg+xml": draw_structure(structure)}
-        case Update():
-            return {"text/plain": update_text(result)}
+            bundle["image/svg+xml"] = draw_structure(structure_of(result))
         case Warrant():
-            return {"text/plain": warrant_text(result), "image/svg+xml": draw_warrant(result)}
-        case PartialPlan():
-            return {"text/plain": partial_plan_text(result)}
-        case Negotiation():
-            return {"text/plain": negotiation_text(result)}
+            bundle["image/svg+xml"] = draw_warrant(result)
+    return bundle
+
+
+def records(result: object) -> Iterable[dict[str, object]]:
+    match result:
+        case Evaluation():
+            return evaluation_records(result)
+        case Debate():
+            return critique_records(result)
+        case Explanation():
+            return (node._asdict() for node in result.tree)
+        case Run():
+            return fault_records(result)
         case Check():
-            return {"text/plain": check_text(result)}
+            fields = ("line", "rule", "message", "hint")
+            return ({key: getattr(each, key) for key in fields} for each in result.violations)
         case Simulation() | Deliberated():
-            return {"text/plain": simulation_text(result)}
-    return {"text/plain": repr(result)}
+            return move_records(result)
+    raise NotImplementedError(type(result))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from pdgp.render.drawing import draw
 from pdgp.render.explanations import condition_text
 from pdgp.render.pictures import MOST_SHOWN
 from pdgp.render.transcripts import dialogue_sections, items
-from pdgp.render.verdicts import recommendation, verdict_rows
+from pdgp.render.verdicts import amount_rows, decision_lines, recommendation, verdict_rows
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
@@ -49,12 +49,28 @@ def asset(suffix: str) -> str:
     return Path(__file__).with_suffix(suffix).read_text(encoding="utf-8")
 
 
-def verdicts(evaluation: Evaluation) -> str:
-    return f"<p><strong>{escape(recommendation(evaluation))}</strong></p>{_table(evaluation)}"
+def verdicts(evaluation: Evaluation, yours: str = "") -> str:
+    """The decision and its tables. The audience `yours` is the reader's, and comes first."""
+    why = items(line.strip() for line in decision_lines(evaluation))
+    headline = f"<p><strong>{escape(recommendation(evaluation))}</strong></p>"
+    return f"{headline}{why}{_table(evaluation, yours)}{_amounts(evaluation)}"
 
 
-def _table(evaluation: Evaluation) -> str:
-    header, *rows = verdict_rows(evaluation)
+def _amounts(evaluation: Evaluation) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        rest = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells[1:])
+        return f"<tr><th>{escape(cells[0])}</th>{rest}</tr>"
+
+    rows = [row(cells, "td" if n else "th") for n, cells in enumerate(amount_rows(evaluation))]
+    return (
+        f'<div class="scroll"><table class="amounts">{"".join(rows)}</table></div>' if rows else ""
+    )
+
+
+def _table(evaluation: Evaluation, yours: str) -> str:
+    names = sorted(evaluation.audiences, key=lambda name: name != yours)
+    header, *rows = verdict_rows(evaluation, names)
+    header[2] = "Your order" if yours else header[2]
     lines = ["".join(f"<th>{escape(cell)}</th>" for cell in header[:1] + header[2:-1])]
     for name, _, *verdicts, _ in rows:
         cells = (
@@ -91,7 +107,8 @@ def reasons(evaluation: Evaluation, opinion: Opinion) -> Iterator[str]:
             f'<div class="card"><h3>{escape(case.proposal.title)} '
             f'<span class="verdict {verdict}">{verdict}</span></h3>'
         )
-        when = f"Proposed by {case.proposal.by}. It is {condition_text(case.accepted_when)}."
+        by = f"Proposed by {case.proposal.by}. " if case.proposal.by else ""
+        when = f"{by}It is {condition_text(evaluation.conditions[plan])}."
         yield f'{items(judgement.reasons)}<p class="aside">{escape(when)}</p>'
         framework = compiled.only(plan).value_based(opinion.order)
         with warnings.catch_warnings(action="ignore", category=Notice):
@@ -108,11 +125,11 @@ def _timelines(evaluation: Evaluation) -> Iterator[str]:
     horizon = max((each.plan.makespan for each in timed if each.plan), default=0) or 1
     yield from ["<h2>Timelines</h2>"] * bool(timed)
     for proposal in timed:
-        findings = [f for f, _ in evaluation.cases[proposal.name].findings]
+        findings = evaluation.cases[proposal.name].findings
         yield from _timeline(proposal, findings, float(horizon))
 
 
-def _timeline(proposal: Proposal, findings: list[Finding], horizon: float) -> Iterator[str]:
+def _timeline(proposal: Proposal, findings: Sequence[Finding], horizon: float) -> Iterator[str]:
     assert proposal.plan
     faults: dict[int, dict[str, None]] = {}
     faulty = {

@@ -5,15 +5,25 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from pdgp.planning.numbers import TOLERANCE, Time, show
+from pdgp.planning.numbers import TOLERANCE, Quantity, Time, show
 from pdgp.planning.planners import Found
 from pdgp.planning.plans import Step
 from pdgp.planning.runs import Run
 from pdgp.wording import counted
 
 
-def number(time: Time) -> float:
-    return int(time) if time == time.to_integral_value() else float(time)
+def number(exact: Time | Quantity) -> float:
+    return int(exact) if exact == int(exact) else float(exact)
+
+
+def amount_json(amount: Quantity | None) -> float | None:
+    return None if amount is None else number(amount)
+
+
+def _metric_json(run: Run) -> dict[str, object] | None:
+    if (metric := run.task.metric) is None:
+        return None
+    return {"aim": str(metric), "value": amount_json(run.measure(metric.expression))}
 
 
 def step_json(step: Step) -> dict[str, object]:
@@ -21,21 +31,19 @@ def step_json(step: Step) -> dict[str, object]:
     return {"action": step.text, "start": number(step.start), "duration": duration}
 
 
-def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict[str, object]:
+def _step_json(run: Run, index: int | None) -> dict[str, object]:
     """Steps are numbered from 1, in the order of the plan file."""
+    if index is None:
+        return {"step": None, "number": None}
+    return {"step": run.plan.steps[index].text, "number": index + 1}
 
-    def step(index: int | None) -> dict[str, object]:
-        return (
-            {"step": None, "number": None}
-            if index is None
-            else {"step": run.plan.steps[index].text, "number": index + 1}
-        )
 
-    faults = [
+def fault_records(run: Run) -> list[dict[str, object]]:
+    return [
         {
-            **step(fault.step),
+            **_step_json(run, fault.step),
             "time": number(fault.time),
-            "question": fault.question,
+            "question": str(fault.question),
             "condition": fault.condition,
             "message": fault.message,
             "root": fault.follows is None,
@@ -43,19 +51,23 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
         }
         for fault in run.faults
     ]
-    document = {
+
+
+def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict[str, object]:
+    document: dict[str, object] = {
         "valid": run.valid,
         "makespan": number(run.makespan),
+        "metric": _metric_json(run),
         "steps": len(run.plan.steps),
         "tolerances": {"duration": number(TOLERANCE), "epsilon": epsilon or 0},
-        "faults": faults,
+        "faults": fault_records(run),
     }
     if supports:
         document["supports"] = [
             {
-                **step(each.step),
+                **_step_json(run, each.step),
                 "condition": str(each.condition),
-                "source": {**step(each.source.step), "time": number(each.source.time)}
+                "source": {**_step_json(run, each.source.step), "time": number(each.source.time)}
                 if each.source
                 else None,
             }
@@ -77,6 +89,9 @@ def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) 
         if run.valid
         else f"invalid: {counted(len(run.root_faults), 'root fault')} in {size}"
     )
+    if run.valid and (metric := run.task.metric):
+        value = run.measure(metric.expression)
+        yield f"metric: {'undefined' if value is None else show(value)}, to {metric}"
     following = Counter(fault.follows for fault in run.faults)
     for index, fault in enumerate(run.faults):
         if fault.follows is None:

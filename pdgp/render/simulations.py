@@ -15,6 +15,7 @@ from pdgp.experiments.sweeps import Estimate, Trial
 from pdgp.files import Location, write_text
 from pdgp.render.plots import line_chart
 from pdgp.render.tables import aligned, as_csv
+from pdgp.render.verdicts import dropped_text
 from pdgp.wording import counted, listed
 
 L = Locution
@@ -22,7 +23,13 @@ L = Locution
 
 def story_line(protocol: Protocol[Any, Any, Any], move: Any) -> str | None:
     """What is said about a proposal is indented under it."""
-    flush_left = move.locution.replace("-", "_") in (L.PROPOSE, L.PREFER, L.PREFER_EQUAL, L.AGREE)
+    flush_left = move.locution.replace("-", "_") in (
+        L.PROPOSE,
+        L.PREFER,
+        L.PREFER_EQUAL,
+        L.AGREE,
+        L.INQUIRE,
+    )
     return (text := protocol.narrate(move)) and ("" if flush_left else "  ") + text
 
 
@@ -35,7 +42,21 @@ def ending_text(simulation: Simulation | Deliberated) -> str:
 def simulation_text(simulation: Simulation | Deliberated) -> str:
     protocol = simulation.transcript.protocol
     lines = filter(None, (story_line(protocol, move) for move in simulation.moves))
-    return "\n".join([*lines, "", ending_text(simulation)]).strip()
+    dropped = simulation.dropped if isinstance(simulation, Simulation) else {}
+    notes = (dropped_text(plan, values) for plan, values in dropped.items())
+    return "\n".join([*lines, "", *notes, ending_text(simulation)]).strip()
+
+
+def move_records(simulation: Simulation | Deliberated) -> Iterator[dict[str, object]]:
+    protocol = simulation.transcript.protocol
+    for number, move in enumerate(simulation.transcript.moves, 1):
+        yield {
+            "number": number,
+            "speaker": move.speaker,
+            "locution": str(move.locution),
+            "move": str(move),
+            "sentence": protocol.narrate(move),
+        }
 
 
 def simulation_json(simulation: Simulation | Deliberated | Run) -> dict[str, object]:

@@ -12,7 +12,7 @@ from pdgp.planning.numbers import show
 from pdgp.planning.repairs import Level
 from pdgp.render.drawing import drawn
 from pdgp.render.pictures import MOST_SHOWN, Arrow, Box, Picture, shown_of
-from pdgp.render.verdicts import verdict_sentences
+from pdgp.render.verdicts import dropped_text, verdict_sentences
 from pdgp.wording import counted, listed
 
 _MOST_LISTED = 12
@@ -106,6 +106,7 @@ def update_json(update: Update) -> dict[str, object]:
             "level": repair.level,
             **{key: list(map(str, getattr(repair, key))) for key in ("kept", "added", "removed")},
             "plan": str(repair.plan),
+            "dropped": repair.dropped,
             "verdicts": {
                 agent: {"verdict": its.plans[name].verdict, "reasons": its.plans[name].reasons}
                 for agent, its in repair.evaluation.audiences.items()
@@ -146,5 +147,6 @@ def update_text(update: Update) -> str:
     lines += [f"Affected: {listed(update.agents)}."] * bool(update.agents)
     if repair := update.repair:
         lines += [f"Repaired by {_LEVELS[repair.level]}:", *_difference(update, repair)]
+        lines += [dropped_text(name, repair.dropped)] if repair.dropped else []
         lines += verdict_sentences(repair.evaluation, name)
     return "\n".join([*lines, *filter(None, [_ENDINGS.get(update.outcome)])])

@@ -16,7 +16,7 @@ from pdgp.server.messages import Offer
 from pdgp.server.rooms import Room
 
 _MOST = 200
-_BLANK = re.compile(r"\b(?:PLAN\d+|OPTION|ELEMENT|EVIDENCE|ACTION|PREMISE)\b")
+_BLANK = re.compile(r"\b(?:PLAN\d+|OPTION|ELEMENT|EVIDENCE|ACTION|PREMISE|VALUE)\b")
 
 
 def legal_moves(room: Room, agent: str, menu: Any = None) -> Iterator[Any]:

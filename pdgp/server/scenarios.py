@@ -9,16 +9,16 @@ from functools import cached_property
 from starlette.concurrency import run_in_threadpool
 
 from pdgp.abstract import Audience
-from pdgp.critique.debate import Debate, critique_scenario
-from pdgp.critique.proposals import proposals
+from pdgp.critique.critics import critique_scenario, proposals
+from pdgp.critique.debate import Debate
 from pdgp.critique.scenario import GOAL, Scenario
 from pdgp.critique.verdicts import Evaluation, evaluate_debate
-from pdgp.dialogue.arguments import hear
+from pdgp.dialogue.hearings import hearing_of
 from pdgp.dialogue.moves import Term
 from pdgp.dialogue.publishing import content_of
 from pdgp.dialogue.transcripts import Transcript
 from pdgp.render.report import reasons, verdicts
-from pdgp.render.verdicts import evaluation_json
+from pdgp.render.verdicts import evaluation_json, opinion_json, plans_json
 from pdgp.server.access import HttpError
 from pdgp.server.messages import Document, Problem, Whose
 from pdgp.server.operations import Call, Operations
@@ -41,7 +41,11 @@ class Exhibit:
         return {name: content_of(each) for name, each in proposals(self.scenario).items()}
 
     def published(self, agent: str) -> dict[str, tuple[Term, ...]]:
-        return {n: self._contents[n] for n, plan in self.scenario.plans.items() if plan.by == agent}
+        return {
+            n: self._contents[n]
+            for n, plan in self.scenario.plans.items()
+            if plan.by in (agent, "")
+        }
 
     def known_to(self, agent: str, company: Iterable[str]) -> Scenario | None:
         """Without the others' orders of values. None if the dialogue's agents are not its own."""
@@ -56,7 +60,8 @@ def opinion_on(transcript: Transcript, scenario: Scenario | None, order: str) ->
     """As `pdgp evaluate --json`, for one audience. Its values need not have come up yet."""
     if not transcript.entries:
         return {"audiences": {order: {"order": order, "plans": {}, "chosen": []}}, "plans": {}}
-    debate = hear(transcript, scenario).debate
+    # Amounts are measured in beliefs that the evidence of others has settled, which is private.
+    debate = replace(hearing_of(transcript, scenario).debate, group=None)
     if scenario is None and order not in debate.scenario.agents:
         values = {v: () for v in Audience.parse(order).values if v != GOAL} | {
             **debate.scenario.values
@@ -66,8 +71,10 @@ def opinion_on(transcript: Transcript, scenario: Scenario | None, order: str) ->
         agents = {**debate.scenario.agents, order: scenario.agents[order]}
         debate = replace(debate, scenario=replace(debate.scenario, agents=agents))
     evaluation = evaluate_debate(debate, [order])
-    found = evaluation_json(replace(evaluation, audiences={order: evaluation.audiences[order]}))
-    return {key: found[key] for key in ("audiences", "plans")}
+    return {
+        "audiences": {order: opinion_json(evaluation.audiences[order])},
+        "plans": plans_json(evaluation),
+    }
 
 
 def _exhibit(call: Call) -> Exhibit:
@@ -100,11 +107,8 @@ async def get_scenario_view(call: Call) -> Document:
 
     def view() -> Document:
         evaluation, order = _evaluation(call), call.given.audience
-        opinions = dict(evaluation.audiences)
-        own = opinions[order] if order else next(iter(opinions.values()))
-        if order and order not in evaluation.debate.scenario.agents:
-            opinions = {"Your order": opinions.pop(order), **opinions}
-        table = verdicts(replace(evaluation, audiences=opinions))
-        return {"table": table, "reasons": "".join(reasons(evaluation, own))}
+        own = evaluation.audiences[order or next(iter(evaluation.audiences))]
+        yours = order if order not in evaluation.debate.scenario.agents else ""
+        return {"table": verdicts(evaluation, yours), "reasons": "".join(reasons(evaluation, own))}
 
     return await run_in_threadpool(view)

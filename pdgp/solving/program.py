@@ -5,6 +5,7 @@ Literals are numbered from 1; a negative one stands for the atom's absence.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -55,6 +56,14 @@ def control(
     except RuntimeError as error:
         raise PdgpError(f"clingo refused an encoding: {error}\n{''.join(messages)}") from None
     return clingo
+
+
+def consequences(encoding: str, facts: str) -> list[list[str]]:
+    """The atoms shown by an encoding with one answer set, each as its name and its arguments."""
+    clingo = control([encoding], facts)  # The handle does not keep it alive.
+    with clingo.solve(yield_=True) as handle:
+        # Splitting the model's text is many times faster than visiting its symbols.
+        return [re.findall(r"\w+", atom) for atom in str(next(iter(handle))).split()]
 
 
 def truths(model: Model, literals: Ints) -> Mask:

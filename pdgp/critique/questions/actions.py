@@ -28,7 +28,10 @@ def action_undefined(look: Examination) -> Iterator[Point]:
 def _mismatches(
     look: Examination, part: str, moment: Moment, *, differing: bool | None
 ) -> Iterator[Point]:
-    """Published elements that the critic has in another form, or not at all, or (None) both."""
+    """Published elements that the critic has in another form, or not at all, or (None) both.
+
+    A difference tells against the plan only if one of the critic's faults rests on it.
+    """
     noun = CONDITION_NAMES[moment] if part == "conditions" else f"{moment.name.lower()} effect"
     for name, parts in look.differing.items():
         steps = tuple(step for step in look.steps_of[name] if step not in look.undefined)
@@ -57,6 +60,7 @@ def _mismatches(
                     frozenset({Topic(part, (name,))}),
                     views=(f"{name} has the {noun} {element}", view),
                     count=len(steps),
+                    minor=Topic(part, (name,)) not in look.faulty_topics,
                 )
 
 
@@ -127,7 +131,7 @@ def _adds_nothing(action: Action, state: State) -> bool:
 def step_does_not_promote(look: Examination) -> Iterator[Point]:
     for value in look.proposal.promotes:
         claimed = set(look.proposal.step_promotes.get(value, ())) - look.undefined.keys()
-        if claimed and value in look.critic.recognises:
+        if claimed:
             hits = [hit for hit in look.appraisal.hits(value, "demoted") if hit.step in claimed]
             if steps := tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None)):
                 message = (

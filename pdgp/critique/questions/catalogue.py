@@ -18,7 +18,7 @@ LAYERS = {
     6: "side effects",
     7: "alternatives",
 }
-OBJECTION, DENIAL, HARM, SUGGESTION = Force
+OBJECTION, DENIAL, HARM, DISSENT, SUGGESTION = Force
 VALIDITY, POSSIBILITY, IN_TIME = "validity", "possibility", "possibility in time"
 SUITABILITY, ALTERNATIVE = "suitability", "alternative"
 
@@ -77,9 +77,9 @@ _BUILT_IN = (
     Question("CQPP-04", 4, SUITABILITY, "Does the plan reach the goal?",
              OBJECTION, plans.goal_not_reached),
     Question("CQPP-05", 4, VALIDITY, "Are the values claimed legitimate?",
-             DENIAL, plans.value_not_recognised, needs_steps=False),
+             DISSENT, plans.value_not_recognised, needs_steps=False),
     Question("CQPP-06", 4, SUITABILITY, "Does the plan promote the value claimed?",
-             DENIAL, plans.value_not_promoted),
+             DENIAL, plans.value_not_promoted, needs_steps=False),
     Question("CQPP-07", 4, SUITABILITY, "Does the goal already hold?",
              OBJECTION, plans.goal_already_holds),
     Question("CQSC-01", 4, VALIDITY, "Does the social context allow the proposal?",
@@ -108,6 +108,10 @@ _catalogue = {question.id: question for question in _BUILT_IN}
 def questions() -> list[Question]:
     """Every question, layer by layer."""
     return sorted(_catalogue.values(), key=lambda question: question.layer)
+
+
+def defeating_questions() -> list[Question]:
+    return [question for question in questions() if question.defeats]
 
 
 def standard_id(written: str) -> str:

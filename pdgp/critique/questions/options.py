@@ -20,22 +20,22 @@ _MOST_INSTANCES = 10_000
 
 
 def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
-    """A harm that the proposal owns up to is raised by its proposer, and by all if no rule tests
-    it.
-    """
-    proposal, own_plan = look.proposal, look.critic.name == look.proposal.by
-    for value, rules in look.scenario.values.items():
-        heeded = value in look.critic.recognises
-        if (value in proposal.promotes) != claimed or not (heeded or own_plan):
+    proposal = look.proposal
+    for value in look.effects.demotes:
+        if (value in proposal.promotes) != claimed:
             continue
-        hits = look.appraisal.hits(value, "demoted") if proposal.plan and heeded else []
+        hits = look.appraisal.hits(value, "demoted") if proposal.plan else []
+        steps = tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None))
+        topics = look.topics(atom for hit in hits for atom in hit.atoms) if hits else frozenset()
+        if value in look.expected.demotes:
+            topics |= {proposal.effects_topic}
         if hits:
-            steps = tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None))
-            topics = look.topics(atom for hit in hits for atom in hit.atoms)
             message = f"it demotes {value}: {look.appraisal.reason(hits[0])}"
-            yield Point(value, message, steps, topics, value, count=max(1, len(steps)))
-        elif value in proposal.demotes and (own_plan or not any(rule.demoted for rule in rules)):
-            yield Point(value, f"it demotes {value}, as its proposal says", value=value)
+        elif value in proposal.declared.demotes:
+            message = f"it demotes {value}, as its proposal says"
+        else:
+            message = f"it is expected to demote {value}"
+        yield Point(value, message, steps, topics, value, count=max(1, len(steps)))
 
 
 def demotes_own_value(look: Examination) -> Iterator[Point]:
@@ -94,16 +94,19 @@ def _instances(look: Examination, rule: Rule) -> Iterator[Atom]:
             yield call
 
 
-def _offers(found: Iterable[Alternative], does: str) -> Iterator[Point]:
-    for other, appraisal, _ in islice(found, BEST_FEW):
+def _offers(look: Examination, found: Iterable[Alternative], does: str) -> Iterator[Point]:
+    """An alternative gains something if it is quicker, or promotes a value that the plan lacks."""
+    for other, appraisal, promoted in islice(found, BEST_FEW):
         takes = f", and takes {show(appraisal.run.makespan)}" if appraisal else ""
-        yield Point(other.name, f"{other.name} {does}{takes}")
+        quicker = appraisal and look.proposal.plan and appraisal.run.makespan < look.run.makespan
+        gains = quicker or not promoted <= set(look.effects.promotes)
+        yield Point(other.name, f"{other.name} {does}{takes}", minor=not gains)
 
 
 def other_plan_same_values(look: Examination) -> Iterator[Point]:
     claimed = look.proposal.promotes
     found = (each for each in look.alternatives() if claimed and each.promoted >= set(claimed))
-    return _offers(found, f"also promotes {listed(claimed)}")
+    return _offers(look, found, f"also promotes {listed(claimed)}")
 
 
 def other_plan_same_outcome(look: Examination) -> Iterator[Point]:
@@ -116,7 +119,7 @@ def other_plan_same_outcome(look: Examination) -> Iterator[Point]:
         if each.appraisal
         and all(each.appraisal.run.history.now(atom) == value for atom, value in wanted.items())
     )
-    return _offers(found, "brings about the same new circumstances")
+    return _offers(look, found, "brings about the same new circumstances")
 
 
 def other_plan_same_goal(look: Examination) -> Iterator[Point]:
@@ -126,4 +129,4 @@ def other_plan_same_goal(look: Examination) -> Iterator[Point]:
         for each in look.alternatives()
         if not (goal and each.appraisal) or goal.holds(each.appraisal.run.history.now)
     )
-    return _offers(found, "also reaches the goal")
+    return _offers(look, found, "also reaches the goal")

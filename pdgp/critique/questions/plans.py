@@ -11,7 +11,7 @@ from pdgp.critique.questions.actions import action_undefined
 from pdgp.critique.questions.faults import points_for
 from pdgp.planning.checker import check_plan
 from pdgp.planning.faults import Flaw
-from pdgp.planning.formulas import show_atom
+from pdgp.planning.formulas import Connective, show_atom
 from pdgp.planning.plans import Plan
 from pdgp.wording import counted
 
@@ -33,7 +33,7 @@ def plan_impossible(look: Examination) -> Iterator[Point]:
 
 def initial_state_differs(look: Examination) -> Iterator[Point]:
     """Only a difference that some fault rests on counts."""
-    bearing = frozenset().union(*(look.fault_topics(fault) for fault, _ in look.faults))
+    bearing = look.faulty_topics
     claimed_timetable, own_timetable = timetable(look.published), timetable(look.beliefs)
     for atom, claimed in look.proposal.circumstances.items() if bearing else ():
         differs = (
@@ -47,12 +47,13 @@ def initial_state_differs(look: Examination) -> Iterator[Point]:
 
 
 def outcome_already_holds(look: Examination) -> Iterator[Point]:
-    outcome, initial = look.proposal.outcome, look.beliefs.initial
+    history = look.run.history
+    idle = all(history.now(atom) == history.initial.get(atom) for atom in history.writes)
     # With timed literals about, a plan that changes nothing may be holding something steady.
-    comparable = outcome or (look.sound and not look.beliefs.timed)
-    if comparable and all(initial.get(atom) == value for atom, value in outcome.items()):
+    if idle and look.sound and not look.beliefs.timed:
         message = "the new circumstances that it would bring already hold"
-        yield Point(look.proposal.name, message, topics=frozenset(fact_topics(outcome)))
+        atoms = [*look.proposal.outcome, *(a for goal in look.beliefs.goals for a in goal.atoms())]
+        yield Point(look.proposal.name, message, topics=frozenset(fact_topics(atoms)))
 
 
 def goal_not_reached(look: Examination) -> Iterator[Point]:
@@ -68,37 +69,35 @@ def value_not_recognised(look: Examination) -> Iterator[Point]:
 
 
 def value_not_promoted(look: Examination) -> Iterator[Point]:
-    """A claim that no rule speaks of is taken as made."""
-    appraisal = look.appraisal
     for value in look.proposal.promotes:
-        if value not in look.critic.recognises or value in appraisal.promoted:
+        if value in look.effects.promotes:
             continue
-        trials = appraisal.hits(value, "demoted") or appraisal.trials(value, "promoted")
-        if trials or any(rule.promoted for rule in look.scenario.values[value]):
-            why = appraisal.reason(trials[0]) if trials else "it has no step that does"
-            tried = [*trials, *appraisal.trials(value, "promoted")]
-            topics = look.topics(atom for trial in tried for atom in trial.atoms)
-            yield Point(value, f"it does not promote {value}: {why}", topics=topics, value=value)
+        topics, why = frozenset({look.proposal.effects_topic}), "it is not expected to"
+        if look.proposal.plan and value not in look.expected.demotes:
+            hits = look.appraisal.hits(value, "demoted")
+            tried = [*hits, *look.appraisal.trials(value, "promoted")]
+            if tried or any(rule.promoted for rule in look.scenario.values[value]):
+                why = look.appraisal.reason(tried[0]) if tried else "it has no step that does"
+                topics = look.topics(atom for trial in tried for atom in trial.atoms)
+        yield Point(value, f"it does not promote {value}: {why}", topics=topics, value=value)
 
 
 def goal_already_holds(look: Examination) -> Iterator[Point]:
-    """It must also stay true through any timed literals."""
+    """Nobody's goal needs a plan. Each must also stay true through any timed literals."""
     task = look.beliefs
-    goal = look.published.goal.bind({}, task)
-    if (
-        look.run.plan.steps
-        and goal.holds(task.initial.get)
-        and goal.holds(check_plan(task, Plan(())).history.now)
-    ):
+    if not (look.run.plan.steps and all(goal.holds(task.initial.get) for goal in task.goals)):
+        return
+    others = (agent.beliefs for agent in look.scenario.agents.values())
+    goals = dict.fromkeys(each.goal for each in (task, look.published, *others) if each)
+    goal = Connective("and", tuple(goals)).bind({}, task)
+    if goal.holds(task.initial.get) and goal.holds(check_plan(task, Plan(())).history.now):
         topics = frozenset(fact_topics(goal.atoms()))
-        yield Point(
-            str(look.published.goal), "the goal already holds, with no plan at all", topics=topics
-        )
+        yield Point(str(task.goal), "the goal already holds, with no plan at all", topics=topics)
 
 
 def norm_broken(look: Examination) -> Iterator[Point]:
     proposer = look.proposal.by
-    if not look.scenario.agents[proposer].may_propose:
+    if proposer and not look.scenario.agents[proposer].may_propose:
         yield Point(proposer, f"{proposer} has no authority to propose plans")
     for name, trial in look.appraisal.broken_norms.items() if look.proposal.plan else ():
         if name in look.critic.norms:

@@ -19,8 +19,9 @@ from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.faults import points_for
 from pdgp.planning.faults import Flaw
+from pdgp.planning.formulas import TOTAL_TIME
 from pdgp.planning.numbers import TOLERANCE, Time, show, to_time
-from pdgp.planning.plans import Step
+from pdgp.planning.plans import Plan, Step
 from pdgp.planning.runs import Run
 from pdgp.planning.schedules import duration_range
 from pdgp.planning.slack import NEVER, Room, allen, rooms
@@ -44,7 +45,7 @@ def _suggestions(
         worthwhile = (option for option in options(look, room) if option[0] > _WORTHWHILE)
         kept: list[Point] = []
         for _, spell_out in nlargest(_MOST_TRIED, worthwhile, key=itemgetter(0)):
-            if len(kept) < BEST_FEW and _no_worse(look, point := spell_out()):
+            if len(kept) < BEST_FEW and (point := _checked(look, spell_out())):
                 kept.append(point)
         return kept
 
@@ -63,17 +64,29 @@ def _deadline(look: Examination) -> Time:
     return NEVER if look.critic.deadline is None else look.critic.deadline
 
 
-def _no_worse(look: Examination, point: Point) -> bool:
+def _checked(look: Examination, point: Point) -> Point | None:
+    """The suggestion, unless it makes the plan worse. It is minor if it makes it no better."""
     plan = point.applied(look.run.plan)
     if plan.makespan > _deadline(look):
-        return False
+        return None
     old, new = look.appraisal, Appraisal(look.scenario, look.run.task, plan)
-    return (
+    if not (
         new.run.valid
         and set(old.promoted) <= set(new.promoted)
         and set(new.demoted) <= set(old.demoted)
         and new.broken_norms.keys() <= old.broken_norms.keys()
-    )
+    ):
+        return None
+    before, after = ((each.promoted, each.demoted, each.broken_norms.keys()) for each in (old, new))
+    return replace(point, minor=before == after and not _saves_time(old.run.plan, point))
+
+
+def _saves_time(plan: Plan, point: Point) -> bool:
+    """Whether the plan ends sooner, or a step does that another starts straight after."""
+    if any(step.end > plan.steps[index].end for index, step in point.change):
+        return point.applied(plan).makespan < plan.makespan
+    end = max(plan.steps[index].end for index, _ in point.change)
+    return end == plan.makespan or any(0 <= step.start - end <= _WORTHWHILE for step in plan.steps)
 
 
 def _moved(run: Run, indexes: Iterable[int], shift: Time) -> dict[int, Step]:
@@ -260,7 +273,7 @@ def plan_duration_impossible(look: Examination) -> Iterator[Point]:
     run = look.run
     if run.makespan > _deadline(look):
         message = f"it takes {show(run.makespan)}, but the deadline is {show(_deadline(look))}"
-        yield Point(look.proposal.name, message)
+        yield Point(look.proposal.name, message, topics=look.topics([TOTAL_TIME]))
     for fault, steps in look.faults:
         if fault.culprit and fault.culprit.step is None and fault.culprit.time <= fault.time:
             message = (

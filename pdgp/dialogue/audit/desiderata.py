@@ -68,7 +68,7 @@ class Criterion(NamedTuple):
     """What the protocol's author says. Nothing has checked it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Audit(Displayable):
     protocol: str
     bounds: Bounds

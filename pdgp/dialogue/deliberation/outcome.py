@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from pdgp.abstract import Framework
+from pdgp.critique.choice import places, relation
 from pdgp.dialogue.deliberation.speech import ATTACKS
 from pdgp.dialogue.deliberation.state import Deliberation, OptionStatus
 
 
 def ranked_options(state: Deliberation) -> list[str]:
-    """Justifiable before defensible before invalid. Within each class: first those that no other
-    improves on for one agent at no cost to the rest; then by wins less losses over all agents'
-    orderings; then as they were proposed.
+    """Justifiable before defensible before invalid. Within each class they are ranked as a
+    scenario's plans are, on the agents' stated orderings; then as they were proposed.
     """
     status = {option: state.status(option) for option in state.proposed()}
-    wins = Counter(
-        (option, lower)
-        for agent, option in state.rankings.stated
-        for lower in state.rankings.below(agent, option)
-        if status[lower] is status[option]
-    )
-    improved = {lower for option, lower in wins if (lower, option) not in wins}
-    score = Counter[str]()
-    for (option, lower), count in wins.items():
-        score.update({option: count, lower: -count})
-    classes = list(OptionStatus)
-    return sorted(status, key=lambda o: (classes.index(status[o]), o in improved, -score[o]))
+    ranked: list[str] = []
+    for wanted in OptionStatus:
+        options = [option for option, its in status.items() if its is wanted]
+        stated = [
+            relation(options, {each: state.rankings.below(agent, each) for each in options})
+            for agent in state.agents
+        ]
+        found = dict(zip(options, places([{}] * len(options), stated), strict=True))
+        ranked += sorted(options, key=found.__getitem__)
+    return ranked
 
 
 def leading_option(state: Deliberation) -> str | None:

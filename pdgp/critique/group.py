@@ -1,0 +1,60 @@
+"""The agents of a scenario with their evidence pooled: facts belong to the group."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cache
+
+from pdgp.critique.appraisal import Appraiser
+from pdgp.critique.beliefs import Topic, differences
+from pdgp.critique.evidence import Evidence, View, pooled, view_of
+from pdgp.critique.scenario import Agent, Scenario
+from pdgp.planning.tasks import Task
+
+
+class Group:
+    """Each agent with its `own` beliefs, and with its `settled` ones."""
+
+    def __init__(self, scenario: Scenario, shown: Collection[Evidence] = ()) -> None:
+        """`shown` is evidence that has come to light besides the scenario's."""
+        self.scenario = scenario
+        self.appraise = Appraiser(scenario)
+        self.own = {name: scenario.informed(name) for name in scenario.agents}
+        self.contested = frozenset(self._differences())
+        """The topics on which the agents' own beliefs are not all the same."""
+        self.view = cache(self._view)
+        self.pool = pooled(scenario, sorted(self.contested | {each.topic for each in shown}))
+        for evidence in shown:
+            self.pool.add(evidence)
+        self.overturning = {name: self.pool.overturning(agent) for name, agent in self.own.items()}
+        self.settled: dict[str, Agent] = {}
+        for name, agent in self.own.items():
+            self.settled[name] = self._sharing(self.pool.granting(agent, self.overturning[name]))
+
+    def _differences(self) -> Iterator[Topic]:
+        first, *others = self.own.values()
+        for other in others:
+            if first.beliefs and other.beliefs:
+                yield from differences(first.beliefs, other.beliefs)
+                yield from differences(other.beliefs, first.beliefs)
+        for plan in {plan for agent in self.scenario.agents.values() for plan in agent.expects}:
+            topic = Topic("plan", (plan,))
+            if len({view_of(agent, topic) for agent in self.own.values()}) > 1:
+                yield topic
+
+    def _view(self, name: str, topic: Topic) -> View | None:
+        return view_of(self.own[name], topic)
+
+    def _sharing(self, agent: Agent) -> Agent:
+        """Agents whom the evidence has brought to agree get one task, so a plan is run once."""
+        if agent.beliefs is not self.own[agent.name].beliefs:
+            for other in (*self.settled.values(), *self.own.values()):
+                if agent.beliefs and other.beliefs and _alike(agent.beliefs, other.beliefs):
+                    return replace(agent, beliefs=other.beliefs)
+        return agent
+
+
+def _alike(one: Task, other: Task) -> bool:
+    aims = (one.goal, one.metric) == (other.goal, other.metric)
+    return aims and not differences(one, other) and not differences(other, one)
