@@ -76,11 +76,9 @@ PDGP_MOVES = (*MOVES, text("t.dialogue", lambda n, seed: inputs.transcript_text(
 REPLIES = (*MOVES, text("t.dialogue", lambda n, seed: inputs.deliberation_text(n, 30, seed)))
 ONCE = ("", (1,), nothing)
 JOBS = {
-    "evaluate": Job(*PLANS, "evaluate s.toml", f"pdgp.evaluate({SCENARIO}).status"),
-    "evaluate-long": Job(*STEPS, "evaluate scenario", f"pdgp.evaluate({COURIERS}).status"),
-    "evaluate-said": Job(
-        *PDGP_MOVES, "evaluate t.dialogue", f"pdgp.hear({TRANSCRIPT}).evaluate().status"
-    ),
+    "evaluate": Job(*PLANS, "evaluate s.toml", f"str(pdgp.evaluate({SCENARIO}))"),
+    "evaluate-long": Job(*STEPS, "evaluate scenario", f"str(pdgp.evaluate({COURIERS}))"),
+    "evaluate-said": Job(*PDGP_MOVES, "evaluate t.dialogue", f"str(pdgp.hear({TRANSCRIPT}))"),
     "critique": Job(*PLANS, "critique s.toml", f"pdgp.critique_scenario({SCENARIO})"),
     "critique-long": Job(*STEPS, "critique scenario", f"pdgp.critique_scenario({COURIERS})"),
     "compile": Job(*PLANS, "compile s.toml --to apx", f"pdgp.compile_scenario({SCENARIO})"),

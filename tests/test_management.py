@@ -120,7 +120,7 @@ def test_holds_equals_a_full_recheck_and_every_repair_is_valid(recipe, seed):
         result = pdgp.update(managed, seen)
         assert managed.holds_after(seen) == result.holds == sound
         if repair := result.repair:
-            beliefs = result.after.scenario.agents[managed.candidate.by].beliefs
+            beliefs = result.after.grounds.beliefs(managed.candidate.by)
             assert pdgp.validate_plan(beliefs, repair.plan).valid
             executed = [
                 {s for s in p.steps if s.start < informed.now} for p in (managed.plan, repair.plan)

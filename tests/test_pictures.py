@@ -90,13 +90,15 @@ def test_notebook_display():
 
 
 def test_the_report_in_a_browser(cli, page, tmp_path):
-    cli("pdgp report example:ngo-relief --transcript example:ngo-refinement -o r.html")
+    order = "v_mob > v_hh > v_tt > v_sec > v_NGOsec > v_saveResources"
+    dialogue = "--transcript example:ngo-refinement"
+    cli(f"pdgp report example:ngo-relief {dialogue} --audience '{order}' -o r.html")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "r.html").as_uri())
     card = page.locator(".card:visible", has_text="PL_G1").first
     assert card.locator(".verdict").inner_text() == "accepted"
-    page.get_by_role("button", name="PKF").click()
+    page.get_by_role("button", name=order).click()
     assert card.locator(".verdict").inner_text() == "rejected"
     for _ in range(3):
         page.get_by_role("button", name="Next").click()

@@ -48,6 +48,7 @@ def answers(word, rest, before, other):
         IS_OPEN: (before, f"{word} A Q CQA1{rest}"),
         "is pending": (other, f"{word} A P CQA1{rest}"),
         "one attacked": (before, f"{word} C P CQA1{rest}"),
+        "did not make": (before, f"{word} B P CQA1{rest}"),
         "names the pending": (before, f"{word} A P CQA2{rest}"),
     }
 
@@ -77,6 +78,16 @@ def rankings(word):
         "has been accepted": (ACCEPTED, f"{word} A P Q"),
         "has not ranked": (f"{SEVERAL}; {word} A P Q", f"{word} A P Q"),
         "fits": (f"{SEVERAL}; prefer A P Q; prefer_equal A Q R", f"{word} A R P"),
+    }
+
+
+def remarks(word):
+    return (TWO, f"{word} A x"), {
+        STAGE: (REFINING, f"{word} B x"),
+        "two agents": (ONE, f"{word} A x"),
+        PENDING: (ASKED, f"{word} C x"),
+        "nobody has yet responded": (OPEN, f"{word} A x"),
+        "has not said this": (f"{OPEN}; {word} B x", f"{word} B x"),
     }
 
 
@@ -170,6 +181,18 @@ CASES = {
     "concede": answers("concede", "", CHALLENGED, EVALUATING),
     "prefer": rankings("prefer"),
     "prefer_equal": rankings("prefer_equal"),
+    "inquire": remarks("inquire"),
+    "testify": remarks("testify"),
+    "restate": (
+        (EVALUATING, "restate A P values(promotes(v))"),
+        {
+            STAGE: (OPEN, "restate A P values"),
+            IS_OPEN: (EVALUATING, "restate A Q values"),
+            "the Proponent": (EVALUATING, "restate B P values"),
+            PENDING: (ASKED, "restate A P values"),
+            "has not said this": (f"{EVALUATING}; restate A P values", "restate A P values"),
+        },
+    ),
 }
 
 
@@ -288,6 +311,10 @@ def any_move(rng):
         if "evidence" in SIGNATURES[locution].split()
         else {}
     )
+    if locution is Locution.TESTIFY:
+        del backed["evidence_type"]
+    if locution is Locution.RESTATE:
+        fields["element"] = MENU.claims[0]
     return Move(locution, rng.choice("ABC"), "D", **fields, **backed)
 
 

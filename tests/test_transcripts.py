@@ -81,6 +81,8 @@ def moves(draw):
             for name in sections
         )
         return replace(move, content=tuple(map(Term, sections, entries)))
+    if locution is Locution.RESTATE:
+        return replace(move, element=Term("values", (Term("demotes", (move.element,)),)))
     return move
 
 

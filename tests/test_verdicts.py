@@ -240,14 +240,14 @@ def test_the_three_frameworks_give_the_same_verdicts(
             "disputed" if len(holds) == 2 else "accepted" if True in holds else "rejected"
         )
 
-    # From first principles: in the proposer's best and worst case, which doubts are left?
+    # From first principles: in the plan's best and worst case, which doubts are left?
     def accepted(hopeful):
         def wins(doubt):
-            rivals = ["bob"] * (doubt in bob & proof) + ["cat"] * (doubt in cat)
-            prefers = scenario.trust.prefers
-            return doubt in answers and all(
-                not prefers(r, "ann") if hopeful else prefers("ann", r) for r in rivals
-            )
+            sides = {"ann": True} if doubt in answers else {}
+            sides |= {"bob": False} if doubt in bob & proof else {}
+            sides["cat"] = doubt not in cat
+            best = [w for w in sides if not any(scenario.trust.prefers(o, w) for o in sides)]
+            return (any if hopeful else all)(sides[witness] for witness in best)
 
         left = {doubt for doubt in bob | cat if not wins(doubt)}
         signs = {

@@ -79,7 +79,9 @@ class Debater:
             return self._say(L.ENTER if state.stage else L.OPEN) if joining else None
         if state.stage is Stage.CLOSING:
             return self._say(L.LEAVE)
-        if state.stage is Stage.OPENING and len(state.present) < len(minutes.scenario.agents):
+        if state.stage is Stage.OPENING and len(state.present | state.left) < len(
+            minutes.scenario.agents
+        ):
             return None
         if state.proposal is None:
             return self._between_proposals(state, lull)

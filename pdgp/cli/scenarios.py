@@ -80,7 +80,7 @@ def evaluate(
     "--all",
     "everything",
     is_flag=True,
-    help="Show every finding, even those that would change nothing.",
+    help="Show every finding, even suggestions that gain nothing.",
 )
 @time_limited
 @json_option

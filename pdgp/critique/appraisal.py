@@ -20,6 +20,8 @@ from pdgp.planning.tasks import Task, show_value
 from pdgp.wording import listed
 
 _T = TypeVar("_T")
+_Bound = dict[tuple[Atom, Formula], dict[Atom, Formula | None]]
+"""A step rule as it applies to each step. Plans in one task mostly use the same steps."""
 
 
 class Trial(NamedTuple):
@@ -43,8 +45,11 @@ class _Hashed(Struct, frozen=True, cache_hash=True):
 class Appraisal:
     """What follows from running `plan` in `task`, worked out on demand."""
 
-    def __init__(self, scenario: Scenario, task: Task, plan: Plan) -> None:
+    def __init__(
+        self, scenario: Scenario, task: Task, plan: Plan, bound: _Bound | None = None
+    ) -> None:
         self._scenario = scenario
+        self._bound = {} if bound is None else bound
         self.written = plan
         # A step with no stated duration takes as long as these beliefs say.
         self.run: Run = check_plan(task, scheduled(task, plan))
@@ -85,16 +90,23 @@ class Appraisal:
         if (formula := getattr(rule, side)) is None:
             return
         if not rule.step:
-            yield self._trial(formula, {}, None)
+            yield self._at_end(formula)
             return
+        bindings = self._bound.setdefault((rule.step, formula), {})
         for index, step in enumerate(self.run.plan.steps):
-            if (binding := match(rule.step, step.call)) is not None:
-                yield self._trial(formula, binding, index)
+            if step.call not in bindings:
+                binding = match(rule.step, step.call)
+                bindings[step.call] = (
+                    None if binding is None else formula.bind(binding, self.run.task)
+                )
+            if bound := bindings[step.call]:
+                yield Trial(
+                    formula, bound, self.run.satisfies(bound, self.run.starts[index].tick), index
+                )
 
-    def _trial(self, formula: Formula, binding: dict[str, str], step: int | None) -> Trial:
-        bound = formula.bind(binding, self.run.task)
-        tick = None if step is None else self.run.starts[step].tick
-        return Trial(formula, bound, self.run.satisfies(bound, tick), step)
+    def _at_end(self, formula: Formula) -> Trial:
+        bound = formula.bind({}, self.run.task)
+        return Trial(formula, bound, self.run.satisfies(bound))
 
     def hits(self, value: str, side: str) -> list[Trial]:
         return [trial for trial in self.trials(value, side) if trial.holds]
@@ -111,7 +123,7 @@ class Appraisal:
 
     @cached_property
     def norms(self) -> dict[str, Trial]:
-        return {name: self._trial(norm, {}, None) for name, norm in self._scenario.norms.items()}
+        return {name: self._at_end(norm) for name, norm in self._scenario.norms.items()}
 
     @cached_property
     def broken_norms(self) -> dict[str, Trial]:
@@ -175,11 +187,14 @@ class Alternative(NamedTuple):
     candidate: Candidate
     appraisal: Appraisal | None
     promoted: set[str]
+    refuted: bool = False
+    """Whether it works only on beliefs that the evidence has overturned."""
 
 
-def _merit(plan: Alternative) -> tuple[int, Time]:
+def _merit(plan: Alternative) -> tuple[bool, int, Time]:
     """First those that promote most, and among them the quickest."""
-    return -len(plan.promoted), plan.appraisal.run.makespan if plan.appraisal else Time(0)
+    takes = plan.appraisal.run.makespan if plan.appraisal else Time(0)
+    return plan.refuted, -len(plan.promoted), takes
 
 
 class Appraiser:
@@ -188,13 +203,14 @@ class Appraiser:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self._done: dict[tuple[Task, int], Appraisal] = {}
+        self._bound: dict[Task, _Bound] = {}
         self._memo: dict[Hashable, Any] = {}
         self._alternatives: dict[tuple[Agent, bool], list[Alternative]] = {}
 
     def __call__(self, task: Task, plan: Plan) -> Appraisal:
         key = task, id(plan)  # The appraisal keeps the plan alive, so its id stays its own.
         if key not in self._done:
-            self._done[key] = Appraisal(self.scenario, task, plan)
+            self._done[key] = Appraisal(self.scenario, task, plan, self._bound.setdefault(task, {}))
         return self._done[key]
 
     def alternatives(self, agent: Agent, *, ranked: bool) -> list[Alternative]:
@@ -205,12 +221,15 @@ class Appraiser:
         return self._alternatives[agent, ranked]
 
     def _working(self, agent: Agent) -> Iterator[Alternative]:
+        first = self.scenario.agents[agent.name].beliefs
         for own in (each for each in self.scenario.plans.values() if each.by in (agent.name, "")):
             appraisal = self(agent.beliefs, own.plan) if agent.beliefs and own.plan else None
+            if refuted := bool(appraisal and not appraisal.run.valid):
+                appraisal = self(first, own.plan) if first and own.plan else appraisal
             if appraisal is None or appraisal.run.valid:
                 expected = agent.expects.get(own.name, own.effects)
                 promotes = effects_of(self.scenario, expected, appraisal).promotes
-                yield Alternative(own, appraisal, set(promotes))
+                yield Alternative(own, appraisal, set(promotes), refuted)
 
     def shared(self, appraisal: Appraisal, key: Hashable, work: Callable[[], _T]) -> _T:
         """The result of `work`, done once for all appraisals with the same footprint."""

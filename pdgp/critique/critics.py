@@ -83,7 +83,8 @@ def _proposal(group: Group, candidate: Candidate) -> Proposal:
     author = author_of(group, candidate)
     proposal = propose(candidate, group.appraise, group.settled[author])
     claimed = set(proposal.promotes)
-    for agent in (*group.settled.values(), *group.own.values()):
+    mistaken = (agent for name, agent in group.own.items() if group.overturned(name, proposal))
+    for agent in (*group.settled.values(), *mistaken):
         beliefs, plan = agent.beliefs, candidate.plan
         appraisal = group.appraise(beliefs, plan) if beliefs and plan else None
         claimed.update(effects_of(group.scenario, proposal.expected_by(agent), appraisal).promotes)
@@ -111,7 +112,7 @@ class _Critic:
 
     def _answered(self, current: list[Finding]) -> Iterator[Finding]:
         """What it finds in its own beliefs and not in its settled ones."""
-        if overturning := self._group.overturning[self._own.name]:
+        if overturning := self._group.overturned(self._own.name, self._proposal):
             remaining = {finding.key for finding in current}
             look = Examination(self._proposal, self._own, self._group.appraise)
             for finding in look.ask(defeating_questions()):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pdgp.abstract import Audience, Framework, ValueFramework
+from pdgp.abstract import Audience, ValueFramework
 from pdgp.critique.acceptance import Verdict
 from pdgp.critique.evidence import Evidence
 from pdgp.critique.hinges import chosen_when, missing_evidence
@@ -15,6 +15,7 @@ from pdgp.display import Tabular
 from pdgp.errors import unknown
 from pdgp.solving.conditions import Condition, acceptance_condition, fewest_swaps
 from pdgp.solving.explanations import UNDECIDED, Node, explanation_tree
+from pdgp.solving.given import GivenFramework, as_framework
 from pdgp.solving.tasks import credulous, sceptical
 
 
@@ -40,7 +41,7 @@ def _total(audience: Audience) -> bool:
 
 
 def explain_argument(
-    framework: Framework, argument: str, audience: Audience | str | None = None
+    framework: GivenFramework, argument: str, audience: Audience | str | None = None
 ) -> Explanation:
     """Explain an argument in any kind of framework, by the grounded labelling.
 
@@ -48,6 +49,7 @@ def explain_argument(
     >>> explain_argument(read_framework("example:floating"), "d").summary
     'the grounded labelling leaves it open, but every preferred extension holds it'
     """
+    framework = as_framework(framework)
     tree = explanation_tree(framework, argument, audience)
     name, status, summary = tree[0].argument, tree[0].status, ""
     if status == UNDECIDED:

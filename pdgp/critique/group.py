@@ -9,6 +9,7 @@ from functools import cache
 from pdgp.critique.appraisal import Appraiser
 from pdgp.critique.beliefs import Topic, differences
 from pdgp.critique.evidence import Evidence, View, pooled, view_of
+from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import Agent, Scenario
 from pdgp.planning.tasks import Task
 
@@ -45,6 +46,19 @@ class Group:
 
     def _view(self, name: str, topic: Topic) -> View | None:
         return view_of(self.own[name], topic)
+
+    def overturned(self, name: str, proposal: Proposal) -> list[Evidence]:
+        """The evidence that changes an agent's mind on something that a proposal may rest on."""
+        beliefs = self.own[name].beliefs
+        timed = {change.literal.atom for change in beliefs.timed} if beliefs else set()
+        return [
+            each
+            for each in self.overturning[name]
+            if each.topic.kind != "plan" or each.topic == proposal.effects_topic
+            if each.topic.kind != "fact"
+            or each.topic.subject in proposal.circumstances
+            or each.topic.subject in timed
+        ]
 
     def _sharing(self, agent: Agent) -> Agent:
         """Agents whom the evidence has brought to agree get one task, so a plan is run once."""

@@ -7,7 +7,7 @@ from itertools import islice
 from pdgp.critique.questions.catalogue import is_question
 from pdgp.dialogue.moves import Locution, Move, Stage, Term
 from pdgp.dialogue.referee import Condition, needs
-from pdgp.dialogue.state import Dialogue, Role, slot
+from pdgp.dialogue.state import Dialogue, Role, remark_of, slot
 from pdgp.wording import listed
 
 ONE_ATTACK, NO_REPEATS = "one-attack-at-a-time", "no-repeats"
@@ -189,7 +189,7 @@ def not_attacker(state: Dialogue, move: Move) -> str | None:
 
 @needs("the speaker has not said this since the last proposal, attack or request", NO_REPEATS)
 def new_remark(state: Dialogue, move: Move) -> str | None:
-    return f"{move.speaker} has just said this" if move in state.remarks else None
+    return f"{move.speaker} has just said this" if remark_of(move) in state.remarks else None
 
 
 @needs("the speaker is not the Proponent of a plan that nobody has yet responded to")

@@ -16,14 +16,16 @@ from pdgp.dialogue.state import (
     Dialogue,
     OpenProposal,
     Outcome,
+    Remark,
     Request,
     Slot,
     Stores,
+    remark_of,
     slot,
 )
 
 _NOTHING: HashTrieSet[Commitment] = HashTrieSet()
-_NO_REMARKS: HashTrieSet[Move] = HashTrieSet()
+_NO_REMARKS: HashTrieSet[Remark] = HashTrieSet()
 
 
 def committed(stores: Stores, agent: str, kind: str, content: Term | None) -> Stores:
@@ -76,7 +78,7 @@ def propose(state: Dialogue, move: Move) -> Dialogue:
 
 def remark(state: Dialogue, move: Move) -> Dialogue:
     stage = Stage.EVALUATING if state.proposal else state.stage
-    return replace(state, stage=stage, remarks=state.remarks.insert(move))
+    return replace(state, stage=stage, remarks=state.remarks.insert(remark_of(move)))
 
 
 def testify(state: Dialogue, move: Move) -> Dialogue:

@@ -17,7 +17,7 @@ def essence(state: Dialogue) -> Dialogue:
     if state.stage is Stage.CLOSING:
         return Dialogue(state.name, state.stage, state.present, agreed=state.agreed)
     if state.remarks or state.testimony:
-        remarks = (m for m in state.remarks if m.speaker in state.present and not state.selected)
+        remarks = (m for m in state.remarks if m[0] in state.present and not state.selected)
         state = replace(state, remarks=HashTrieSet(remarks), testimony=HashTrieSet())
     if state.proposal:
         return replace(state, proposal=_open_essence(state.proposal, state))

@@ -118,6 +118,7 @@ def guesses(text: str) -> Iterator[Move]:
             "plan": plan,
             "question": standard_id(fourth),
             "element": UNREAD,
+            "evidence": UNREAD if word == L.TESTIFY else None,
             "stage": Stage.REFINING,
             "other": fourth,
         }

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 from rpds import HashTrieMap, HashTrieSet
 
-from pdgp.dialogue.moves import Move, Stage, Term
+from pdgp.dialogue.moves import Locution, Move, Stage, Term
 from pdgp.dialogue.rankings import Rankings
 
 
@@ -55,6 +55,18 @@ def _in_words(stores: Stores) -> dict[str, set[str]]:
 
 def slot(step: Term) -> Slot:
     return step.name, step.arguments, step.start
+
+
+Remark: TypeAlias = tuple[str, str, Term | None]
+"""A speaker, a locution and what was said."""
+
+
+def remark_of(move: Move) -> Remark:
+    return (
+        move.speaker,
+        move.locution,
+        move.evidence if move.locution is Locution.TESTIFY else move.element,
+    )
 
 
 class Attack(Struct, frozen=True, gc=False):
@@ -127,7 +139,7 @@ class Dialogue(Struct, frozen=True, gc=False):
     selected: str = ""
     agreeing: frozenset[str] = frozenset()
     agreed: str | None = None
-    remarks: HashTrieSet[Move] = HashTrieSet()
+    remarks: HashTrieSet[Remark] = HashTrieSet()
     """The inquiries, testimony and restatements since the debate last moved on."""
     testimony: HashTrieSet[tuple[str, Term]] = HashTrieSet()
 

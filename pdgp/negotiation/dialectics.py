@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 
 from pdgp.display import Displayable
 from pdgp.errors import InputError, unknown
+from pdgp.files import Location
 from pdgp.negotiation.arguments import Argument, comparison, disagree
 from pdgp.negotiation.grounding import Ground
 from pdgp.negotiation.language import Action, Fact, Lit, Program, Rule, atom_of, complement
 from pdgp.negotiation.supply import Streams, Supply
-from pdgp.negotiation.syntax import parse_query
+from pdgp.negotiation.syntax import as_program, parse_query
 from pdgp.solving.effort import Effort
 
 _MOST_BRANCHES, _MOST_NODES = 6, 60
@@ -103,15 +104,18 @@ class Warrant(Displayable):
 
 
 def warrant(
-    program: Program, query: str, *, agent: str | None = None, timeout: float | None = None
+    program: Program | Location,
+    query: str,
+    *,
+    agent: str | None = None,
+    timeout: float | None = None,
 ) -> Warrant:
     """Whether a literal is warranted by what is common, or by what an agent believes.
 
-    >>> from pdgp import read_program
-    >>> warrant(read_program("example:oslo"), "at_oslo(ann) @ 5").answer
+    >>> warrant("example:oslo", "at_oslo(ann) @ 5").answer
     'no'
     """
-    (literal, time), theory = parse_query(query), program.theory(agent)
+    (literal, time), theory = parse_query(query), as_program(program).theory(agent)
     mentioned: list[Lit] = []
     for each in theory:
         match each:

@@ -9,6 +9,7 @@ from pdgp.dialogue.protocol import Header
 from pdgp.dialogue.transcripts import Transcript
 from pdgp.display import Displayable
 from pdgp.errors import InputError
+from pdgp.files import Location
 from pdgp.negotiation.game import NEGOTIATION_GAME
 from pdgp.negotiation.language import Program, Step
 from pdgp.negotiation.negotiators import Negotiator
@@ -16,6 +17,7 @@ from pdgp.negotiation.plans import PartialPlan
 from pdgp.negotiation.problems import Bundle, effects
 from pdgp.negotiation.rules import NEGOTIATION, Table
 from pdgp.negotiation.speech import Deal
+from pdgp.negotiation.syntax import as_program
 from pdgp.solving.effort import Effort
 
 
@@ -27,13 +29,14 @@ class Negotiation(Displayable):
     """Each agent's. One that reaches no goal holds only what the agent owes."""
 
 
-def negotiate(program: Program, *, timeout: float | None = None) -> Negotiation:
+def negotiate(program: Program | Location, *, timeout: float | None = None) -> Negotiation:
     """Let a program's agents trade services: the dialogue, the agreements and each final plan.
 
     >>> from pdgp import read_program
     >>> print(*negotiate(read_program("example:two-vendors")).agreements)
     b does protect(b) at 0 for a, in return for 10 paid
     """
+    program = as_program(program)
     if len(program.agents) < 2 or program.common.goals:
         hint = "begin each agent's part, with its goals, by a line such as: agent a."
         raise InputError("a negotiation needs two agents, and goals that are their own", hint)

@@ -8,11 +8,13 @@ from itertools import combinations, count, islice, takewhile
 from typing import NamedTuple
 
 from pdgp.display import Displayable
+from pdgp.files import Location
 from pdgp.negotiation.dialectics import Dialectic, Tree
 from pdgp.negotiation.language import Lit, Program, Step, atom_of
 from pdgp.negotiation.problems import Problem, Schedule, effects
 from pdgp.negotiation.scheduling import cheapest_schedule
 from pdgp.negotiation.supply import Supply
+from pdgp.negotiation.syntax import as_program
 from pdgp.solving.effort import Effort
 
 ORIGIN = -1
@@ -114,7 +116,7 @@ def solve(problem: Problem, effort: Effort) -> PartialPlan | None:
 
 
 def cheapest_plan(
-    program: Program, agent: str | None = None, *, timeout: float | None = None
+    program: Program | Location, agent: str | None = None, *, timeout: float | None = None
 ) -> PartialPlan | None:
     """A cheapest plan for the first goal that one agent can reach alone.
 
@@ -124,6 +126,7 @@ def cheapest_plan(
     >>> print(*cheapest_plan(read_program("example:oslo")).steps, sep="; ")
     call_plough at 1; board_train(bo) at 2
     """
+    program = as_program(program)
     agent, effort = program.sole_planner(agent), Effort(timeout, threads=1)
     problem = Problem(program.theory(agent), (), (agent or "",))
     plans = (solve(replace(problem, goals=(goal,)), effort) for goal in program.party(agent).goals)

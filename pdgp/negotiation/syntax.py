@@ -52,6 +52,10 @@ def _tree(source: Source, start: str) -> Any:
         raise syntax_error(error, _parser(), source, _WORDING) from None
 
 
+def as_program(given: Program | Location) -> Program:
+    return given if isinstance(given, Program) else read_program(given)
+
+
 def read_program(location: Location) -> Program:
     """Read facts and rules, with any actions, goals and agents."""
     with expecting(Kind.PROGRAM, location):

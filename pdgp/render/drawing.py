@@ -7,11 +7,12 @@ from html import escape
 from itertools import pairwise
 from math import atan2, degrees
 
-from pdgp.abstract import Audience, Framework
+from pdgp.abstract import Audience
 from pdgp.errors import unknown
 from pdgp.formats.dot import quoted
 from pdgp.render.layout import Layout, Point, lay_out
 from pdgp.render.pictures import LOOKS, MOST_SHOWN, Arrow, Picture, picture
+from pdgp.solving.given import GivenFramework, as_framework
 
 _TEX = str.maketrans(
     {char: f"\\char{ord(char)}{{}}" for char in '\\{}$&#^_~%<>|"'}
@@ -20,7 +21,7 @@ _TEX = str.maketrans(
 
 
 def draw(
-    framework: Framework,
+    framework: GivenFramework,
     form: str = "svg",
     *,
     audience: Audience | str | None = None,
@@ -31,7 +32,7 @@ def draw(
 
     Each argument shows its value and its grounded status. Attacks that fail are dashed.
     """
-    return drawn(picture(framework, audience, focus, most), form)
+    return drawn(picture(as_framework(framework), audience, focus, most), form)
 
 
 def drawn(shown: Picture, form: str) -> str:

@@ -19,7 +19,9 @@ _SECTIONS = {
     Force.DISSENT: "Values not recognised",
     Force.SUGGESTION: "Suggestions",
 }
-_ORDER = [*_SECTIONS.values(), "Answered by evidence", "Makes no difference"]
+_ANSWERED, _NO_GAIN = "Answered by evidence", "Suggestions that gain nothing"
+_DEFINITIONS = "Definitions that differ, though no fault rests on it"
+_ORDER = [*_SECTIONS.values(), _DEFINITIONS, _ANSWERED, _NO_GAIN]
 
 
 def _effect(question: Question) -> str:
@@ -78,9 +80,9 @@ def critique_records(debate: Debate) -> Iterator[dict[str, object]]:
 
 def _section(finding: Finding) -> str:
     if finding.point.minor:
-        return "Makes no difference"
+        return _DEFINITIONS if finding.point.views else _NO_GAIN
     if finding.standing is Standing.ANSWERED:
-        return "Answered by evidence"
+        return _ANSWERED
     return _SECTIONS[finding.question.force]
 
 
@@ -103,12 +105,12 @@ def _plan(
     sections: dict[str, list[list[Finding]]] = {title: [] for title in _ORDER}
     for same in entries:
         sections[_section(same[0])].append(same)
-    minor = [] if everything else sections.pop(_ORDER[-1])
+    minor = [] if everything else sections.pop(_NO_GAIN)
     shown = [same[0] for its in sections.values() for same in its]
     defeats = sum(
         each.question.defeats and each.standing is not Standing.ANSWERED for each in shown
     )
-    suggestions = sum(not each.question.defeats for each in shown)
+    suggestions = len(sections[_SECTIONS[Force.SUGGESTION]]) + len(sections.get(_NO_GAIN, ()))
     tally = f"{counted(defeats, 'defeating finding')}, {counted(suggestions, 'suggestion')}"
     yield f"{proposal.title}{f', proposed by {proposal.by}' if proposal.by else ''}: {tally}"
     for title, its in sections.items():
@@ -122,7 +124,7 @@ def _plan(
             if len(some) < len(alike):
                 yield f"    {question:8}  and {len(alike) - len(some):,} more (--all lists them)"
     if minor:
-        yield f"  (--all adds {counted(len(minor), 'remark')} that would change nothing.)"
+        yield f"  (--all adds {counted(len(minor), 'suggestion')} that would gain nothing.)"
 
 
 def _entry(same: list[Finding]) -> Iterator[str]:

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from pdgp.critique.findings import Finding, Standing
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.verdicts import Evaluation, Opinion
+from pdgp.critique.scenario_file import GivenScenario
+from pdgp.critique.verdicts import Evaluation, Opinion, evaluate
 from pdgp.dialogue.transcripts import Transcript
 from pdgp.errors import Notice
+from pdgp.files import Location
 from pdgp.planning.numbers import show
+from pdgp.protocols import as_transcript
 from pdgp.render.drawing import draw
 from pdgp.render.explanations import condition_text
 from pdgp.render.pictures import MOST_SHOWN
@@ -22,11 +25,15 @@ from pdgp.render.verdicts import amount_rows, decision_lines, recommendation, ve
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
 
-def report(evaluation: Evaluation | None, transcript: Transcript | None = None) -> str:
+def report(
+    evaluation: Evaluation | GivenScenario | None, transcript: Transcript | Location | None = None
+) -> str:
     """Verdicts with reasons, each audience's graphs, each plan's timeline, and a dialogue.
 
     Either the evaluation or the transcript may be left out.
     """
+    if evaluation is not None and not isinstance(evaluation, Evaluation):
+        evaluation = evaluate(evaluation)
     scenario = evaluation.debate.scenario if evaluation else None
     title = (scenario.title or "Which plan is acceptable to whom") if scenario else "A dialogue"
     head = [
@@ -41,7 +48,7 @@ def report(evaluation: Evaluation | None, transcript: Transcript | None = None) 
         if evaluation
         else []
     )
-    body += dialogue_sections(transcript, scenario) if transcript else ()
+    body += dialogue_sections(as_transcript(transcript), scenario) if transcript else ()
     return "\n".join([*head, *body, f"<script>\n{asset('.js')}</script>\n</html>\n"])
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import socket
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 from pdgp import limits
 from pdgp.errors import InputError
@@ -19,14 +18,12 @@ except ModuleNotFoundError as error:
     _hint = "install it with: pip install starlette uvicorn (the extra 'server')"
     raise InputError(f"the referee needs {error.name}", _hint) from None
 
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.server.app import application
 from pdgp.server.operations import Service
 from pdgp.server.rooms import Rooms
 from pdgp.server.scenarios import Exhibit
 from pdgp.server.store import Store
-
-if TYPE_CHECKING:
-    from pdgp.critique.scenario import Scenario
 
 
 def serve(
@@ -34,7 +31,7 @@ def serve(
     *,
     host: str = "127.0.0.1",
     port: int = 8000,
-    scenario: Scenario | None = None,
+    scenario: GivenScenario | None = None,
     admin_token: str | None = None,
     allow_hosts: Iterable[str] = (),
     ready: Callable[[str], object] = lambda url: None,
@@ -50,7 +47,9 @@ def serve(
                 await super().shutdown(sockets)
 
         config = uvicorn.Config(
-            application(Service(rooms, access, Exhibit(scenario) if scenario else None)),
+            application(
+                Service(rooms, access, Exhibit(as_scenario(scenario)) if scenario else None)
+            ),
             log_level="warning",
             access_log=False,
             lifespan="off",

@@ -14,9 +14,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pdgp.abstract import Audience, Framework, Graph, Ints, ValueFramework
+from pdgp.abstract import Audience, Graph, Ints, ValueFramework
 from pdgp.errors import InputError
 from pdgp.solving.effort import Effort
+from pdgp.solving.given import GivenFramework, as_framework
 from pdgp.solving.program import Program, truths
 from pdgp.solving.templates import template
 
@@ -36,7 +37,7 @@ class Standing(NamedTuple):
 
 
 def survey(
-    framework: Framework,
+    framework: GivenFramework,
     audience: Audience | str | None = None,
     *,
     arguments: Iterable[str] | None = None,
@@ -48,7 +49,7 @@ def survey(
     An argument is objective if every extension of every such order holds it, indefensible if none
     does, and otherwise subjective. The audience is by default the framework's own.
     """
-    effort = Effort(timeout, threads=1)
+    effort, framework = Effort(timeout, threads=1), as_framework(framework)
     if framework.kind == "dung":
         framework = ValueFramework(framework.arguments, framework.for_audience(audience).graph)
     if not isinstance(framework, ValueFramework) or semantics not in ("preferred", "grounded"):

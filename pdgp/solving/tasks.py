@@ -18,6 +18,7 @@ from typing import NamedTuple, TypedDict, Unpack
 from pdgp.abstract import Audience, Framework, Mask
 from pdgp.solving.dung import dung_reasoner
 from pdgp.solving.effort import Effort
+from pdgp.solving.given import GivenFramework, as_framework
 from pdgp.solving.semantics import Query, Reasoner, Semantics
 
 Extension = tuple[str, ...]
@@ -70,21 +71,23 @@ def _reasoner(framework: Framework, semantics: str, options: Options) -> Reasone
 
 
 def extension(
-    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
 ) -> Extension | None:
     """One extension, or None if there is none."""
+    framework = as_framework(framework)
     found = _reasoner(framework, semantics, options).find()
     return None if found is None else framework.names(found)
 
 
 def extensions(
-    framework: Framework,
+    framework: GivenFramework,
     semantics: str = "preferred",
     *,
     limit: int | None = None,
     **options: Unpack[Options],
 ) -> Iterator[Extension]:
     """Every extension, or the first `limit`, each as soon as it is found."""
+    framework = as_framework(framework)
     reasoner = _reasoner(framework, semantics, options)
     if limit == 1:
         return iter(() if (found := reasoner.find()) is None else (framework.names(found),))
@@ -92,13 +95,14 @@ def extensions(
 
 
 def labellings(
-    framework: Framework,
+    framework: GivenFramework,
     semantics: str = "complete",
     *,
     limit: int | None = None,
     **options: Unpack[Options],
 ) -> Iterator[Labelling]:
     """Every extension as a labelling."""
+    framework = as_framework(framework)
     faced = framework.for_audience(options.get("audience"))
     defeated_by: Callable[[Mask], Mask] = faced.graph.image
     if faced.kind != "dung":
@@ -111,50 +115,61 @@ def labellings(
 
 
 def count_extensions(
-    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
 ) -> int:
     """How many extensions there are."""
-    return _reasoner(framework, semantics, options).count()
+    return _reasoner(as_framework(framework), semantics, options).count()
 
 
 def credulous(
-    framework: Framework, argument: str, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework,
+    argument: str,
+    semantics: str = "preferred",
+    **options: Unpack[Options],
 ) -> Acceptance:
     """Whether some extension holds the argument."""
+    framework = as_framework(framework)
     query = Query(framework.position(argument), inside=True)
     found = _reasoner(framework, semantics, options).find(query)
     return Acceptance(False, None) if found is None else Acceptance(True, framework.names(found))
 
 
 def sceptical(
-    framework: Framework, argument: str, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework,
+    argument: str,
+    semantics: str = "preferred",
+    **options: Unpack[Options],
 ) -> Acceptance:
     """Whether every extension holds the argument. With no extension, every one does."""
+    framework = as_framework(framework)
     query = Query(framework.position(argument), inside=False)
     found = _reasoner(framework, semantics, options).find(query)
     return Acceptance(True, None) if found is None else Acceptance(False, framework.names(found))
 
 
 def credulously_accepted(
-    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
 ) -> Extension:
     """The arguments that some extension holds."""
+    framework = as_framework(framework)
     return framework.names(_reasoner(framework, semantics, options).credulous())
 
 
 def sceptically_accepted(
-    framework: Framework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
 ) -> Extension:
     """The arguments that every extension holds."""
+    framework = as_framework(framework)
     return framework.names(_reasoner(framework, semantics, options).sceptical())
 
 
 def is_extension(
-    framework: Framework,
+    framework: GivenFramework,
     arguments: Iterable[str],
     semantics: str = "preferred",
     **options: Unpack[Options],
 ) -> bool:
     """Whether exactly these arguments form an extension."""
+    framework = as_framework(framework)
     members = framework.mask(arguments)
     return _reasoner(framework, semantics, options).verifies(members)

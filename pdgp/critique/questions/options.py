@@ -74,8 +74,8 @@ def _valued_actions(look: Examination, value: str) -> Iterator[Atom]:
     """Actions that a rule says promote a value, then the steps of the critic's plans that do."""
     for rule in look.scenario.values[value]:
         yield from _instances(look, rule)
-    for other, _, promoted in look.alternatives(ranked=False):
-        if other.plan and value in promoted:
+    for other, _, promoted, refuted in look.alternatives(ranked=False):
+        if other.plan and value in promoted and not refuted:
             yield from dict.fromkeys(step.call for step in other.plan.steps)
 
 
@@ -96,11 +96,12 @@ def _instances(look: Examination, rule: Rule) -> Iterator[Atom]:
 
 def _offers(look: Examination, found: Iterable[Alternative], does: str) -> Iterator[Point]:
     """An alternative gains something if it is quicker, or promotes a value that the plan lacks."""
-    for other, appraisal, promoted in islice(found, BEST_FEW):
+    for other, appraisal, promoted, refuted in islice(found, BEST_FEW):
         takes = f", and takes {show(appraisal.run.makespan)}" if appraisal else ""
         quicker = appraisal and look.proposal.plan and appraisal.run.makespan < look.run.makespan
         gains = quicker or not promoted <= set(look.effects.promotes)
-        yield Point(other.name, f"{other.name} {does}{takes}", minor=not gains)
+        but = ", though only on beliefs that the evidence is against" if refuted else ""
+        yield Point(other.name, f"{other.name} {does}{takes}{but}", minor=refuted or not gains)
 
 
 def other_plan_same_values(look: Examination) -> Iterator[Point]:
