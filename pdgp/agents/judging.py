@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pdgp.critique.appraisal import Appraiser
-from pdgp.critique.beliefs import Topic
+from pdgp.critique.beliefs import ACTION_PARTS, Topic
 from pdgp.critique.cases import Case
 from pdgp.critique.debate import unanswered_case
 from pdgp.critique.examination import Examination
@@ -25,13 +25,15 @@ def own_case(candidate: Candidate, me: Agent, appraise: Appraiser) -> Case:
 
 def weak_points(case: Case, me: Agent, appraise: Appraiser) -> set[Topic]:
     """The topics on which evidence might make the agent accept a plan that it does not."""
+    definitions = {topic for topic in case.proposal.premises if topic.kind in ACTION_PARTS}
     if objections := case.found(Standing.STANDS, Force.OBJECTION):
         answerable = all(each.point.topics for each in objections)
-        return {topic for each in objections for topic in each.point.topics if answerable}
+        topics = {topic for each in objections for topic in each.point.topics}
+        return topics | definitions if answerable else set()
     topics = {case.proposal.effects_topic, *(t for f in case.findings for t in f.point.topics)}
     if case.proposal.plan:
         look = Examination(case.proposal, me, appraise)
         missed = (value for value in appraise.scenario.values if value not in case.benefits)
         trials = (trial for value in missed for trial in look.appraisal.trials(value, "promoted"))
         topics |= look.topics(atom for trial in trials for atom in trial.atoms)
-    return topics
+    return topics | {topic for topic in definitions if topic.kind == "effects"}

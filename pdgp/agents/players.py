@@ -102,7 +102,8 @@ class Debater:
     def _inquire(self, topics: list[Topic]) -> Move | None:
         if not (topics and self._policy.weighs_every_harm):
             return None
-        return self._say(L.INQUIRE, element=all_of([topic_term(topic) for topic in topics]))
+        facts_first = sorted(topics, key=lambda topic: topic.kind != "fact")
+        return self._say(L.INQUIRE, element=all_of([topic_term(topic) for topic in facts_first]))
 
     def _between_proposals(self, state: Dialogue, lull: int) -> Move | None:
         if state.stage is not Stage.SELECTING:

@@ -11,9 +11,16 @@ from typing import NamedTuple
 from pdgp.critique.appraisal import Appraiser
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import Agent, Scale, Scenario
-from pdgp.planning.formulas import Comparison, Connective, Fluent, Formula, Number, Operation
+from pdgp.planning.formulas import (
+    Comparison,
+    Connective,
+    Fluent,
+    Formula,
+    Number,
+    Operation,
+    steps_like,
+)
 from pdgp.planning.numbers import Quantity
-from pdgp.planning.runs import is_total
 
 
 class Basis(IntEnum):
@@ -80,7 +87,7 @@ def _implied(formula: Formula, wanted: bool) -> Iterator[Scale]:
 
 def _is_uses(bound: Comparison) -> bool:
     """`(uses walk)` is read as a count above 0, but it asks whether, not how often."""
-    counts = isinstance(bound.left, Fluent) and is_total(bound.left.atom)
+    counts = isinstance(bound.left, Fluent) and bound.left == steps_like(bound.left.atom[2:])
     return counts and bound.symbol == ">" and bound.right == Number(0)
 
 

@@ -16,7 +16,7 @@ from pdgp.abstract import Audience, Framework
 from pdgp.critique.appraisal import effects_of
 from pdgp.critique.beliefs import Topic, statement
 from pdgp.critique.debate import Debate
-from pdgp.critique.evidence import Evidence, view_of
+from pdgp.critique.evidence import Evidence
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Finding, Force
 from pdgp.critique.group import Group
@@ -162,7 +162,29 @@ class _Critic:
         return working or [least_bad], len(tried) < MOST_SUPPOSITIONS
 
     def _contested(self, finding: Finding) -> list[Topic]:
-        return sorted(finding.point.topics & self._group.contested)
+        """The topics that it rests on and that agents differ about, in a way that bears on it."""
+        topics, effects = finding.point.topics & self._group.contested, self._proposal.effects_topic
+        if (
+            effects in topics
+            and len({self._expects(a, finding) for a in self._group.own.values()}) < 2
+        ):
+            topics -= {effects}
+        return sorted(topics)
+
+    def _expects(self, agent: Agent, finding: Finding) -> str:
+        expected, value = self._proposal.expected_by(agent), finding.point.value
+        does = "demotes" if value in expected.demotes else "does not affect"
+        return f"it {'promotes' if value in expected.promotes else does} {value}"
+
+    def _stated(self, agent: Agent, finding: Finding, topics: list[Topic], other: Agent) -> str:
+        """What an agent believes on these topics, where the other does not."""
+        statements = (
+            statement(agent.beliefs, topic, other.beliefs)
+            if agent.beliefs and topic.kind != "plan"
+            else self._expects(agent, finding)
+            for topic in topics
+        )
+        return listed(statements, most=3)
 
     def _rivals(self, finding: Finding, topic: Topic) -> list[Evidence]:
         """On a disputed topic: the best evidence against what this critic believes."""
@@ -183,24 +205,33 @@ class _Critic:
             finding,
             answers=tuple(overruled),
             grounds=tuple(grounds),
-            doubt=_stated(self._own, unbacked, self._opponent(unbacked)) if unbacked else "",
+            doubt=self._stated(self._own, finding, unbacked, self._opponent(finding, unbacked))
+            if unbacked
+            else "",
         )
 
-    def _opponent(self, topics: list[Topic]) -> Agent:
+    def _differs(self, agent: Agent, finding: Finding, topic: Topic) -> bool:
+        if topic.kind == "plan":
+            return self._expects(agent, finding) != self._expects(self._own, finding)
+        return self._group.view(agent.name, topic) != self._group.view(self._own.name, topic)
+
+    def _opponent(self, finding: Finding, topics: list[Topic]) -> Agent:
         """An agent who believes otherwise on one of these topics: the proposer, if it does."""
-        view, names = self._group.view, filter(None, (self._proposal.by, *self._group.own))
-        mine = [view(self._own.name, topic) for topic in topics]
-        return self._group.own[next(n for n in names if [view(n, t) for t in topics] != mine)]
+        agents = sorted(self._group.own.values(), key=lambda each: each.name != self._proposal.by)
+        return next(each for each in agents if any(self._differs(each, finding, t) for t in topics))
 
     def _with_beliefs(self, finding: Finding) -> Finding:
         if not (topics := self._contested(finding)):
             return finding
-        other, view = self._opponent(topics), self._group.view
+        own, other = self._own, self._opponent(finding, topics)
         if finding.point.views and other.name == self._proposal.by:
             stated = finding.point.views
         else:
-            topics = [t for t in topics if view(other.name, t) != view(self._own.name, t)]
-            stated = _stated(other, topics, self._own), _stated(self._own, topics, other)
+            topics = [topic for topic in topics if self._differs(other, finding, topic)]
+            stated = (
+                self._stated(other, finding, topics, own),
+                self._stated(own, finding, topics, other),
+            )
         beliefs = dict(zip((other.name, self._own.name), stated, strict=True))
         return structs.replace(finding, beliefs=beliefs)
 
@@ -209,15 +240,3 @@ def _met_by(finding: Finding, evidence: list[Evidence]) -> Finding:
     """A test need not say what it rests on. Then it is all of the evidence that answers it."""
     bearing = [each for each in evidence if each.topic in finding.point.topics]
     return structs.replace(finding, answers=tuple(bearing or evidence))
-
-
-def _stated(agent: Agent, topics: list[Topic], other: Agent) -> str:
-    """What an agent believes on these topics, where the other does not."""
-
-    def stated(topic: Topic) -> str:
-        if topic.kind != "plan" and agent.beliefs:
-            return statement(agent.beliefs, topic, other.beliefs)
-        view = view_of(agent, topic)
-        return f"in {view.statement}" if view else ""
-
-    return listed(map(stated, topics), most=3)

@@ -88,10 +88,13 @@ def explain_plan(
         raise unknown("plan", plan, opinion.plans)
     compiled = evaluation.compiled.only(plan)
     judgement, order, argument = opinion.plans[plan], opinion.order, compiled.plans[plan]
-    swaps = None
+    # The conditions must cover this audience's own order, wherever that puts `goal`.
+    sound = (name for name, case in evaluation.cases.items() if case.sound)
+    ranked = evaluation.ranks_goal(plan) or any(evaluation.ranks_goal(p, [audience]) for p in sound)
+    anywhere = Audience((), order.values)
+    orders, swaps = anywhere if ranked else scenario.audience(), None
     if _total(order) and judgement.verdict is not Verdict.DISPUTED:
-        goal_is_last = order.values[-1] == GOAL and not evaluation.ranks_goal(plan)
-        fixed = scenario.audience() if goal_is_last else Audience((), order.values)
+        fixed = orders if order.values[-1] == GOAL else anywhere
         swaps = fewest_swaps(compiled.value_based(), argument, order.values, fixed)
     return Explanation(
         plan,
@@ -99,8 +102,8 @@ def explain_plan(
         judgement.verdict,
         judgement.reasons[0],
         explanation_tree(compiled.extended(order), argument),
-        evaluation.conditions[plan],
-        chosen_when(evaluation, plan, audience),
+        evaluation.condition(plan, goal_last=not ranked),
+        chosen_when(evaluation, plan, audience, orders),
         swaps or (),
         missing_evidence(evaluation, plan, evaluation.judges[audience])
         if evidence and evaluation.debate.complete

@@ -17,8 +17,8 @@ from pdgp.critique.verdicts import Evaluation
 from pdgp.solving.conditions import Condition, acceptance_condition
 
 
-def chosen_when(evaluation: Evaluation, plan: str, audience: str) -> Condition:
-    """The orders under which a plan is accepted and no other accepted plan beats it.
+def chosen_when(evaluation: Evaluation, plan: str, audience: str, orders: Audience) -> Condition:
+    """Those of `orders` under which a plan is accepted and no other accepted plan beats it.
 
     Amounts are as this audience measures them. The plans' own arguments are extended: each value
     on which a rival is better attacks the choice. That is met by each value on which the plan is
@@ -47,9 +47,6 @@ def chosen_when(evaluation: Evaluation, plan: str, audience: str) -> Condition:
         better = [name for name, (_, ahead) in tests.items() if ahead]
         for worse in tests.keys() - better:
             attacks += [(worse, "chosen"), *((each, worse) for each in (unaccepted, *better))]
-    orders = evaluation.debate.scenario.audience()
-    if any(map(evaluation.ranks_goal, rivals.values())):
-        orders = Audience((), orders.values)
     whole = ValueFramework([*values, *unvalued], attacks, values, audience=orders)
     return acceptance_condition(whole, "chosen")
 

@@ -12,7 +12,7 @@ from pdgp.critique.cases import Case
 from pdgp.critique.debate import Debate
 from pdgp.critique.findings import Finding, Force, Standing
 from pdgp.critique.scenario import GOAL
-from pdgp.wording import listed
+from pdgp.wording import listed, possessive
 
 STANDS, DISPUTED, ANSWERED = Standing
 _SUMMARIES = ("CQPP-01", "CQPP-02")
@@ -55,7 +55,7 @@ class Facts:
                 each for each in finding.answers if not self._debate.pool.against(each.view)
             ):
                 evidence = f"{answer.by} has evidence for {answer.statement}"
-                doubters.setdefault(evidence, {})[f"{finding.by}'s"] = None
+                doubters.setdefault(evidence, {})[possessive(finding.by)] = None
         for evidence, names in doubters.items():
             yield f"{listed(names)} doubt is answered: {evidence}"
 
@@ -95,7 +95,9 @@ class Facts:
 
     def _causes(self, finding: Finding) -> Iterator[str]:
         if finding.doubt and self._is_contested(finding):
-            yield f"{finding.by} believes {finding.doubt}, and nobody has evidence to the contrary"
+            told = all(topic.kind == "plan" for topic in finding.point.topics)  # By its message.
+            believes = "" if told else f"{finding.by} believes {finding.doubt}, and "
+            yield f"{believes}nobody has evidence to the contrary"
         for each in finding.grounds[:3]:
             overruled = (other.by for other in finding.answers if other.topic == each.topic)
             losers = listed(

@@ -190,10 +190,15 @@ class Evaluation(Tabular):
         last, anywhere = (self._rulings_of(Judge(each)) for each in orders)
         return last, anywhere
 
-    def ranks_goal(self, plan: str) -> bool:
-        """Whether some audience here does not put one of the plan's harms above `goal`."""
-        orders = [judge.audience for judge in self.judges.values()]
+    def ranks_goal(self, plan: str, audiences: Iterable[str] = ()) -> bool:
+        """Whether some audience, or one of these, does not rank a plan's harm above `goal`."""
+        orders = [self.judges[name].audience for name in audiences or self.judges]
         return any(not o.prefers(harm, GOAL) for harm in self.cases[plan].harms for o in orders)
+
+    def condition(self, plan: str, *, goal_last: bool) -> Condition:
+        """The orders that accept a plan: among those with `goal` last, or among all."""
+        last, anywhere = self._in_general
+        return (last if goal_last else anywhere)[plan].condition()
 
     @cached_property
     def _overall(self) -> dict[str, Ruling]:

@@ -53,7 +53,10 @@ def narrated(move: Move) -> str | None:
         element, views = parts_of(move.element)
         reason = f" It says: {move.evidence.name}." if move.evidence else ""
         if views and (move.evidence is None or each_of(move.evidence)[0] in views):
-            reason = f" It believes {_some(views)}{', and has evidence' if move.evidence else ''}."
+            believes = "believes in" if views[0].name == "as-expected" else "believes"
+            reason = (
+                f" It {believes} {_some(views)}{', and has evidence' if move.evidence else ''}."
+            )
         return (
             f"{move.speaker} asks of {element}: "
             f"{question(move.question).wording} ({move.question}){reason}"

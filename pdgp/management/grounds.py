@@ -9,7 +9,7 @@ from pdgp.critique.critics import critique
 from pdgp.critique.findings import Finding, Force, Standing
 from pdgp.critique.group import Group
 from pdgp.critique.scenario import Candidate, Scenario
-from pdgp.management.news import beliefs_of, takes_up
+from pdgp.management.news import beliefs_of
 from pdgp.planning.problems import Fact
 from pdgp.planning.reliance import Reliance
 from pdgp.planning.runs import Run
@@ -52,16 +52,15 @@ class Grounds:
         return {atom[0] for norm in self._scenario.norms.values() for atom in norm.atoms()}
 
     @cached_property
+    def _aimed_at(self) -> set[object]:
+        return {atom for goal in self.run.task.goals for atom in goal.atoms()}
+
+    @cached_property
     def _published(self) -> set[object]:
         (proposal,) = self.debate.proposals.values()
         return {*proposal.circumstances, *proposal.outcome}
 
-    def _taken_by_all(self, fact: Fact, observer: str | None) -> bool:
-        return all(
-            takes_up(self._scenario, a, fact, observer) for a in self._scenario.agents.values()
-        )
-
-    def ignores(self, fact: Fact, observer: str | None) -> bool:
+    def ignores(self, fact: Fact, *, taken_by_all: bool) -> bool:
         """Whether the fact leaves all of this as it is: nothing reads it, or all expect it."""
         reliances = set(self.reliances.values())
         if fact.atom[0] in self._normed:
@@ -71,17 +70,18 @@ class Grounds:
         ):
             return True
         expected = all(each.expected(fact) == fact.value for each in reliances)
-        return expected and not self.objections and self._taken_by_all(fact, observer)
+        return expected and not self.objections and taken_by_all
 
-    def would_hold(self, fact: Fact, observer: str | None) -> bool | None:
+    def would_hold(self, fact: Fact, *, taken_by_all: bool) -> bool | None:
         """None if only the full check can tell."""
-        if self.ignores(fact, observer):
+        if self.ignores(fact, taken_by_all=taken_by_all):
             return self.holds
-        if not (self.run.valid and self._taken_by_all(fact, observer)):
+        if not (self.run.valid and taken_by_all):
             return None
         own = self.reliances[self._by]
         if not (survives := own.survives(fact)):
             return survives
-        plain = not self.objections and fact.atom[0] not in self._normed
+        # A fact that the goal reads may make the plan needless, which is an objection too.
+        plain = not (self.objections or fact.atom[0] in self._normed or fact.atom in self._aimed_at)
         others = set(self.reliances.values()) - {own}
         return (plain and all(each.survives(fact) for each in others)) or None

@@ -18,6 +18,7 @@ from pdgp.management.news import (
     Observation,
     beliefs_of,
     facts_in,
+    takes_up,
     with_commitments,
     with_observation,
 )
@@ -87,9 +88,14 @@ class ManagedPlan(Displayable):
             now=max(self.now, observation.time or self.now),
         )
 
+    def _all_take(self, fact: Fact, observation: Observation) -> bool:
+        agents = self.scenario.agents.values()
+        return all(takes_up(self.scenario, each, fact, observation.agent) for each in agents)
+
     def ignores(self, observation: Observation) -> bool:
         return all(
-            (fact.time or 0) >= self.now and self.grounds.ignores(fact, observation.agent)
+            (fact.time or 0) >= self.now
+            and self.grounds.ignores(fact, taken_by_all=self._all_take(fact, observation))
             for fact in self.facts(observation)
         )
 
@@ -101,7 +107,8 @@ class ManagedPlan(Displayable):
         observation = Observation((observation,)) if isinstance(observation, str) else observation
         fact, *more = self.facts(observation)
         quick = not more and (fact.time or 0) >= self.now
-        verdict = self.grounds.would_hold(fact, observation.agent) if quick else None
+        taken = self._all_take(fact, observation)
+        verdict = self.grounds.would_hold(fact, taken_by_all=taken) if quick else None
         return self.informed(observation).grounds.holds if verdict is None else verdict
 
 

@@ -7,6 +7,7 @@ from itertools import count
 
 from pdgp.agents.guests import Guest
 from pdgp.agents.simulation import simulate
+from pdgp.critique.group import Group
 from pdgp.critique.proposals import propose
 from pdgp.dialogue.checking import legal_check
 from pdgp.dialogue.game import PDGP_GAME
@@ -45,7 +46,7 @@ def put_to_agents(managed: ManagedPlan, transcript: Transcript) -> Transcript:
             Move(L.OPEN, old.by, fresh),
             *(Move(L.ENTER, n, fresh) for n in names if n != old.by),
         ]
-    group = managed.grounds.group
+    group = Group(scenario)
     content = content_of(propose(candidate, group.appraise, group.settled[old.by]))
     opening = [*earlier, *lead, Move(L.PROPOSE, old.by, offer.dialogue, name, content=content)]
     # Each agent takes to the debate what it expected of the plan under its old name.

@@ -34,7 +34,7 @@ def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
         elif value in proposal.declared.demotes:
             message = f"it demotes {value}, as its proposal says"
         else:
-            message = f"it is expected to demote {value}"
+            message = f"it demotes {value}"
         yield Point(value, message, steps, topics, value, count=max(1, len(steps)))
 
 

@@ -50,7 +50,7 @@ def outcome_already_holds(look: Examination) -> Iterator[Point]:
     history = look.run.history
     idle = all(history.now(atom) == history.initial.get(atom) for atom in history.writes)
     # With timed literals about, a plan that changes nothing may be holding something steady.
-    if idle and look.sound and not look.beliefs.timed:
+    if idle and look.run.plan.steps and look.sound and not look.beliefs.timed:
         message = "the new circumstances that it would bring already hold"
         atoms = [*look.proposal.outcome, *(a for goal in look.beliefs.goals for a in goal.atoms())]
         yield Point(look.proposal.name, message, topics=frozenset(fact_topics(atoms)))
@@ -72,14 +72,15 @@ def value_not_promoted(look: Examination) -> Iterator[Point]:
     for value in look.proposal.promotes:
         if value in look.effects.promotes:
             continue
-        topics, why = frozenset({look.proposal.effects_topic}), "it is not expected to"
+        topics, why = frozenset({look.proposal.effects_topic}), ""
         if look.proposal.plan and value not in look.expected.demotes:
             hits = look.appraisal.hits(value, "demoted")
             tried = [*hits, *look.appraisal.trials(value, "promoted")]
             if tried or any(rule.promoted for rule in look.scenario.values[value]):
                 why = look.appraisal.reason(tried[0]) if tried else "it has no step that does"
                 topics = look.topics(atom for trial in tried for atom in trial.atoms)
-        yield Point(value, f"it does not promote {value}: {why}", topics=topics, value=value)
+        message = f"it does not promote {value}{f': {why}' if why else ''}"
+        yield Point(value, message, topics=topics, value=value)
 
 
 def goal_already_holds(look: Examination) -> Iterator[Point]:
