@@ -3,7 +3,7 @@
 import random
 from itertools import permutations
 
-from hypothesis import given, settings, strategies as st
+from hypothesis import example, given, settings, strategies as st
 from tenders import VALUES, Tender
 
 import pdgp
@@ -119,6 +119,7 @@ def test_the_three_frameworks_agree_with_the_verdicts(seed):
 
 @settings(max_examples=100)
 @given(SEEDS, st.sampled_from(["informed", "informed", "s1", "random"]), st.integers(0, 2))
+@example(1075, "random", 1)  # A benefit that was denied stays so once the critic has accepted.
 def test_dialogues_and_their_transcripts_reach_the_same_decision(seed, strategy, starter):
     tender = Tender(seed)
     scenario, expected = pdgp.make_scenario(tender.data()), [*tender.leaders(), None][0]

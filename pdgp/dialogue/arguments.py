@@ -93,9 +93,12 @@ class Builder:
                 )
                 findings.append(Finding(proposal.name, proposal.by, question("CQSE-02"), point))
             for exchange in exchanges:
-                # To accept a plan is to give up doubting it, not to deny an admitted harm.
-                admitted = _is_harm(exchange.attack) and not _is_answered(exchange)
-                if admitted or not (concessions and exchange.conceded):
+                # To accept a plan is to give up objecting to it. What is known of its effects
+                # on values stays, unless that was answered in words that only the critic can weigh.
+                known = exchange.views or not _is_answered(exchange)
+                if (known and _value_attacked(exchange.attack)) or not (
+                    concessions and exchange.conceded
+                ):
                     findings.append(
                         _finding(proposal.name, exchange, self._answers(exchange, pool))
                     )
