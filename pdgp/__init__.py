@@ -20,7 +20,7 @@ _HOMES = {
     "agents.deliberating": ["deliberate"],
     "agents.simulation": ["simulate"],
     "agents.strategies": ["STRATEGIES"],
-    "client.connection": ["Client", "RefereeError", "create_dialogue"],
+    "client.connection": ["Client", "RefereeError", "create_dialogue", "replace_token"],
     "client.playing": ["join"],
     "critique.critics": ["compile_scenario", "critique_scenario", "proposals"],
     "critique.debate": ["compile_debate"],
@@ -83,7 +83,7 @@ _HOMES = {
     ],
     "render.drawing": ["draw"],
     "render.replies": ["draw_replies"],
-    "render.report": ["report"],
+    "render.report": ["private_report", "report"],
     "render.structures": ["draw_structure"],
     "render.warrants": ["draw_warrant"],
     "server.running": ["serve"],
@@ -119,6 +119,7 @@ if TYPE_CHECKING:
         Client as Client,
         RefereeError as RefereeError,
         create_dialogue as create_dialogue,
+        replace_token as replace_token,
     )
     from pdgp.client.playing import join as join
     from pdgp.critique.critics import (
@@ -242,7 +243,7 @@ if TYPE_CHECKING:
     )
     from pdgp.render.drawing import draw as draw
     from pdgp.render.replies import draw_replies as draw_replies
-    from pdgp.render.report import report as report
+    from pdgp.render.report import private_report as private_report, report as report
     from pdgp.render.structures import draw_structure as draw_structure
     from pdgp.render.warrants import draw_warrant as draw_warrant
     from pdgp.server.running import serve as serve

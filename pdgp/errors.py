@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pdgp.wording import Lines
+
 _EXCERPT_WIDTH = 100
 _CAUSE_END = 300
 _MOST_LISTED = 12
@@ -59,7 +61,7 @@ class InputError(PdgpError, ValueError):
     def __str__(self) -> str:
         where = f"{self.place}: " if self.place else ""
         details = [*(self.place.excerpt() if self.place else ()), self.hint]
-        return "\n  ".join([f"{where}error: {self.cause}", *filter(None, details)])
+        return Lines.of([f"{where}error: {self.cause}", *filter(None, details)], "\n  ")
 
 
 class TimeLimitError(PdgpError, TimeoutError):

@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 import sys
+import threading
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from pdgp import limits
 from pdgp.errors import InputError, Place, unknown
+from pdgp.wording import visible
 
 Location = str | os.PathLike[str]
 """A path, `-` for standard input, or `example:NAME`."""
 
 _EXAMPLE = "example:"
+_NOT_TEXT = (
+    *(".pdf", ".ps", ".eps", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff"),
+    *(".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".zip", ".gz"),
+)
+_inputs = ContextVar[dict[Hashable, str] | None]("inputs", default=None)
 
 
 class Source(NamedTuple):
@@ -80,12 +89,42 @@ def canonical(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise InputError("standard input is closed", "name a file in place of -")
+    return sys.stdin.buffer
+
+
+@contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Within this, no file that has been read, or noted as an input, can be written."""
+    earlier = _inputs.set({})
+    try:
+        yield
+    finally:
+        _inputs.reset(earlier)
+
+
+def note_input(location: Location) -> None:
+    if (inputs := _inputs.get()) is not None:
+        inputs[_identity(0 if location == "-" else resolve(location))] = os.fspath(location)
+
+
+def _identity(file: Path | int) -> Hashable:
+    """What a regular file's names, links and descriptors have in common; None for anything else."""
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG((found := os.stat(file)).st_mode):  # noqa: PTH116
+            return found.st_dev, found.st_ino
+    return None
+
+
 def read_source(location: Location) -> Source:
     """Read UTF-8 text, with any byte-order mark and any style of line ending."""
     piped = location == "-"
     name = "<stdin>" if piped else os.fspath(location)
     try:
-        with nullcontext(sys.stdin.buffer) if piped else resolve(location).open("rb") as stream:
+        note_input(location)
+        with nullcontext(_standard_input()) if piped else resolve(location).open("rb") as stream:
             data = bytearray()
             while len(data) <= limits.FILE_BYTES and (chunk := stream.read(2**24)):
                 data += chunk
@@ -105,32 +144,68 @@ def read_lines(location: Location) -> Iterator[Source]:
         name, text = read_source(location)
         yield from (Source(name, line) for line in text.split("\n"))
         return
-    for line in iter(lambda: sys.stdin.buffer.readline(limits.FILE_BYTES), b""):
+    note_input(location)
+    for line in iter(lambda: _standard_input().readline(limits.FILE_BYTES), b""):
         yield Source.of_text(line.decode(errors="replace").rstrip(), "<stdin>")
+
+
+def check_output(location: Location) -> None:
+    """Refuse a file that must not be written: an input, or one named as what pdgp cannot make."""
+    path, place = Path(location), Place(os.fspath(location))
+    identity = _identity(1 if location == "-" else path)
+    if identity and (name := (_inputs.get() or {}).get(identity)):
+        cause = (
+            f"writing this would destroy the input {'on standard input' if name == '-' else name}"
+        )
+        raise InputError(cause, "choose another name for the output", place)
+    if path.suffix.lower() in _NOT_TEXT:
+        hint = "use .html for a report, and .svg, .dot or .tex for a picture"
+        raise InputError(f"pdgp does not write {path.suffix} files", hint, place)
 
 
 def write_text(location: Location, pieces: Iterable[str]) -> None:
     """Write a file whole or not at all. `-` is standard output."""
-    if location == "-":
-        sys.stdout.writelines(pieces)
+    check_output(location)
+    if str(location) in ("-", "/dev/stdout"):
+        shown = (visible(each, keep="\n\t") for each in pieces) if sys.stdout.isatty() else pieces
+        sys.stdout.writelines(shown)
         return
     text, path = "".join(pieces), Path(location)
     try:
-        if path.exists() and not path.is_file():  # A device or a pipe is not ours to replace.
-            path.write_text(text, encoding="utf-8")
-            return
-        path = path.resolve()
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        if _is_stream(path):
+            sys.stdout.flush()
+            with path.open("a", encoding="utf-8") as stream:
+                stream.write(text)
+        else:
+            _replace(Path(os.path.realpath(path)), text)
     except OSError as error:
         place = Place(os.fspath(location))
         raise InputError(f"cannot write the file: {error.strerror}", "", place) from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A device, a pipe, or a file that the shell has opened for us is not ours to replace."""
+    try:
+        regular = stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
+    return not regular or _is_descriptor(path) or _identity(path) in map(_identity, (1, 2))
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".pdgp-{os.getpid()}-{threading.get_ident()}")
+    try:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def relative_name(file: Location, folder: Location) -> str:
+    """How a file in `folder` should refer to another."""
+    return Path(os.path.relpath(os.path.realpath(file), os.path.realpath(folder))).as_posix()
 
 
 def make_folder(location: Location) -> Path:
@@ -144,9 +219,20 @@ def make_folder(location: Location) -> Path:
 
 
 def check_new(*locations: Location | None) -> None:
+    """Refuse outputs that would replace a file, or each other."""
+    named: set[str] = set()
     for location in filter(None, locations):
-        if os.path.lexists(location):
-            raise InputError("it already exists", "choose another name", Place(str(location)))
+        place, name = Place(str(location)), os.path.realpath(location)
+        check_output(location)
+        if location != "-" and os.path.lexists(location) and not _is_descriptor(location):
+            raise InputError("it already exists", "choose another name", place)
+        if name in named:
+            raise InputError("two outputs have this name", "give each a name of its own", place)
+        named.add(name)
+
+
+def _is_descriptor(location: Location) -> bool:
+    return bool(re.fullmatch(r"/dev/(std(out|err)|null|fd/\d+)|/proc/\w+/fd/\d+", str(location)))
 
 
 def create_texts(texts: Mapping[Path, str]) -> None:

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
@@ -16,7 +17,10 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
+from pdgp.deadlines import bounded
 from pdgp.errors import InputError
+
+_running: set[int] = set()
 
 
 class Finished(NamedTuple):
@@ -40,19 +44,36 @@ def command_of(text: str) -> list[str]:
     return [str(Path(found).absolute()), *words]
 
 
+def _kill(group: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def stop_children() -> None:
+    """Kill every program that `run_capped` is waiting for."""
+    for group in list(_running):
+        _kill(group)
+
+
 def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = None) -> Finished:
     """Run a command to its end or to the time limit, and leave none of its children behind."""
     import resource
 
+    seconds = bounded(seconds)
+
+    def lower(limit: int, wanted: int) -> None:
+        hard = resource.getrlimit(limit)[1]  # No process may raise this.
+        most = min(wanted, sys.maxsize if hard == resource.RLIM_INFINITY else hard)
+        resource.setrlimit(limit, (most, most))
+
     def cap() -> None:
         # The limit on processor time stops it even if pdgp itself is killed.
-        resource.setrlimit(resource.RLIMIT_CPU, (ceil(seconds + 1) * (os.cpu_count() or 1),) * 2)
+        lower(resource.RLIMIT_CPU, ceil(seconds + 1) * (os.cpu_count() or 1))
         if megabytes:
-            resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
+            lower(resource.RLIMIT_AS, megabytes << 20)
 
     def stop() -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+        _kill(process.pid)
 
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:
@@ -68,12 +89,14 @@ def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = N
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
         began, alarm = perf_counter(), threading.Timer(seconds, stop)
         alarm.start()
+        _running.add(process.pid)
         try:
             status = process.wait()
             took = perf_counter() - began
         finally:
             alarm.cancel()
             stop()
+            _running.discard(process.pid)
             alarm.join()
         output.seek(0)
         errors.seek(0)

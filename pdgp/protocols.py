@@ -25,15 +25,15 @@ _SHIPPED = {
     "negotiation": ("negotiation.game", "NEGOTIATION_GAME"),
     "pdgp-as-printed": ("dialogue.as_printed", "AS_PRINTED"),
 }
-_registered: dict[str, Protocol[Any, Any, Any]] = {}
+REGISTERED: dict[str, Protocol[Any, Any, Any]] = {}
 
 
 def protocol(name: str) -> Protocol[Any, Any, Any]:
     """A shipped or registered protocol."""
-    if (key := name.lower()) in _registered:
-        return _registered[key]
+    if (key := name.lower()) in REGISTERED:
+        return REGISTERED[key]
     if key not in _SHIPPED:
-        raise unknown("protocol", name, [*_SHIPPED, *_registered])
+        raise unknown("protocol", name, [*_SHIPPED, *REGISTERED])
     module, attribute = _SHIPPED[key]
     found: Protocol[Any, Any, Any] = getattr(import_module(f"pdgp.{module}"), attribute)
     return found
@@ -41,7 +41,7 @@ def protocol(name: str) -> Protocol[Any, Any, Any]:
 
 def register_protocol(own: Protocol[Any, Any, Any]) -> None:
     """Let transcripts, the server and the audit name a protocol of your own."""
-    _registered[own.name.lower()] = own
+    REGISTERED[own.name.lower()] = own
 
 
 def read_transcript(location: Location) -> Transcript:

@@ -24,6 +24,7 @@ class Answer(NamedTuple):
 class Running(NamedTuple):
     process: subprocess.Popen
     url: str
+    admin_token: str | None
 
     @property
     def port(self):
@@ -47,10 +48,12 @@ class Running(NamedTuple):
 
 
 @contextmanager
-def running(database, *options):
-    command = [*PDGP, "serve", "--db", database, "--port", "0", "--json", *map(str, options)]
+def running(database, *options, plugin=None):
+    program = [*PDGP, "--plugin", plugin] if plugin else PDGP
+    command = [*program, "serve", "--db", database, "--port", "0", "--json", *map(str, options)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield Running(process, json.loads(process.stdout.readline())["url"])
+            started = json.loads(process.stdout.readline())
+            yield Running(process, started["url"], started.get("admin_token"))
         finally:
             process.kill()

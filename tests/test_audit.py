@@ -55,7 +55,7 @@ def failures(found):
     ],
 )
 def test_a_planted_fault_gets_a_shortest_counterexample(cli, monkeypatch, planted, lengths):
-    monkeypatch.setattr(protocols, "_registered", {})
+    monkeypatch.setattr(protocols, "REGISTERED", {})
     Path("ladder.py").write_text(LADDER % planted)
     checks = cli("pdgp audit ladder.py --json").json["checks"]
     examples = {

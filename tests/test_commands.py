@@ -1,6 +1,7 @@
 """The commands: their output, exit statuses and refusals."""
 
 import csv
+import json
 import os
 import shutil
 import signal
@@ -239,7 +240,7 @@ def test_a_timeout_and_an_interrupt_stop_a_hard_search(cli):
     timed = subprocess.run(
         [*command, "--timeout", "0.5"], capture_output=True, text=True, timeout=60
     )
-    assert (timed.returncode, timed.stdout) == (3, "")
+    assert (timed.returncode, json.loads(timed.stdout)["error"]["kind"]) == (3, "timeout")
     with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
         time.sleep(1.5)
         running.send_signal(signal.SIGINT)

@@ -106,7 +106,7 @@ def test_page(page, cli, monkeypatch):
             pattern = ".*".join(map(re.escape, shown.split("...\n")))
             status, printed, errors = cli(command)
             assert status < 2 and re.fullmatch(pattern, printed, re.DOTALL), printed + errors
-    monkeypatch.setattr(catalogue, "_catalogue", dict(catalogue._catalogue))
+    monkeypatch.setattr(catalogue, "CATALOGUE", dict(catalogue.CATALOGUE))
     for snippet in blocks(page, "python"):
         exec(snippet, {})
 

@@ -105,6 +105,7 @@ CASES = {
             "two agents": (ONE, "propose A P"),
             "no proposal is open": (OPEN, "propose B Q"),
             "proposed before": (f"{OPEN}; retract A P", "propose B P"),
+            "bare number": (TWO, "propose A P plan(go@1 5)"),
         },
     ),
     "R4": attacks("question", ""),

@@ -228,7 +228,7 @@ def test_a_registered_question_is_asked_and_can_defeat(tmp_path, monkeypatch):
     def sprays(look):
         return [pdgp.Point("spray", "it sprays")] if "spray" in look.steps_of else []
 
-    monkeypatch.setattr(catalogue, "_catalogue", dict(catalogue._catalogue))
+    monkeypatch.setattr(catalogue, "CATALOGUE", dict(catalogue.CATALOGUE))
     pdgp.register_question(
         pdgp.Question("cqx1", 4, "suitability", "Any spraying?", pdgp.Force.OBJECTION, sprays)
     )

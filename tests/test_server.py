@@ -130,7 +130,7 @@ def test_the_event_stream_resumes(referee, tokens):
 
 
 def test_verdicts_rest_on_what_was_said_and_hide_other_agents_orders(referee):
-    john, paul = referee.clients("D1", ["John", "Paul"])
+    john, paul = referee.clients("D1", ["John", "Paul"], admin_token=referee.admin_token)
     assert john.verdicts() == {}
     john.play("open_dialogue(John, D1)")
     assert paul.verdicts() == {}
@@ -312,7 +312,7 @@ def test_schemathesis_finds_no_server_error(referee, tokens, tmp_path):
 
 
 def test_a_person_plays_to_agreement_in_a_browser(referee, page):
-    page.goto(referee.url)
+    page.goto(f"{referee.url}/#admin={referee.admin_token}")
     page.get_by_role("button", name="Create").click()
     links = {a: page.get_by_text(f"Play as {a}").get_attribute("href") for a in ("John", "Paul")}
     page.goto(f"{referee.url}/{links['John']}")
@@ -350,7 +350,7 @@ def test_a_person_plays_to_agreement_in_a_browser(referee, page):
 
 
 def test_dragging_values_changes_the_verdicts(referee, page):
-    page.goto(referee.url)
+    page.goto(f"{referee.url}/#admin={referee.admin_token}")
     card, values = (
         page.locator("#reasons .card", has_text="PL1 (coach)"),
         page.locator("#values li"),

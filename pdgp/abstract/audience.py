@@ -11,6 +11,9 @@ from pdgp import limits
 from pdgp.errors import InputError, unknown
 from pdgp.files import canonical
 
+GOAL = "goal"
+"""The reserved value of reaching the goal at all. It does not count towards the limit."""
+
 _TERM = re.compile(r'\s*(?:"([^"]+)"|([^\s>,"<=][^>,"<=]*))\s*([>,]|\Z)')
 _PLAIN = re.compile(r'[^\s>,"<=]+')
 
@@ -31,7 +34,7 @@ class Audience:
         for better, worse in pairs:
             direct.setdefault(better, set()).add(worse)
             direct.setdefault(worse, set())
-        check_value_count(len(direct))
+        check_value_count(len(direct.keys() - {GOAL}))
         try:
             lowest_first = list(TopologicalSorter(direct).static_order())
         except CycleError as error:

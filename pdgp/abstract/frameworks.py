@@ -16,7 +16,7 @@ from typing import ClassVar, Literal, overload
 import numpy as np
 
 from pdgp import limits
-from pdgp.abstract.audience import Audience, check_value_count
+from pdgp.abstract.audience import GOAL, Audience, check_value_count
 from pdgp.abstract.graph import Graph, Ints, Mask
 from pdgp.display import Displayable
 from pdgp.errors import InputError, unknown
@@ -170,7 +170,7 @@ class ValueFramework(Framework):
         self._facts = frozenset(facts)
         self._audience = Audience.parse(audience)
         self._value_names = tuple(dict.fromkeys([*values.values(), *self._audience.values]))
-        check_value_count(len(self._value_names))
+        check_value_count(len(set(self._value_names) - {GOAL}))
         if both := self._facts & self._values.keys():
             name = min(both)
             cause = f"{name!r} is a fact and has a value"

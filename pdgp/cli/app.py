@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
 
 import pdgp
+from pdgp.cli.failures import report_as_json, wanted
 from pdgp.cli.options import run_python
 from pdgp.cli.process import launch
-from pdgp.errors import unknown
+from pdgp.errors import InputError, unknown
 
 _JOBS = {
     "Decide between plans": {
@@ -32,7 +35,26 @@ _MODULES = {
 }
 
 
+@contextmanager
+def _as_json_too() -> Iterator[None]:
+    """click prints its own errors, but only as text."""
+    try:
+        yield
+    except click.ClickException as error:
+        report_as_json("usage", InputError(error.format_message(), "see --help"))
+        raise
+
+
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        wanted.json = "--json" in args
+        with _as_json_too():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _as_json_too():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

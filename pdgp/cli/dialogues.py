@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import pdgp
+from pdgp.cli.failures import NEGATIVE
 from pdgp.cli.options import (
     agent_options,
     at_option,
@@ -18,7 +19,6 @@ from pdgp.cli.options import (
     show,
     time_limited,
 )
-from pdgp.cli.process import NEGATIVE
 from pdgp.errors import InputError
 from pdgp.files import write_text
 

@@ -19,6 +19,7 @@ from pdgp.cli.options import (
     step_range,
 )
 from pdgp.cli.process import interruptible
+from pdgp.experiments.folders import ResultsFolder
 
 
 @click.command()
@@ -86,14 +87,20 @@ def bench(
     Example:
       pdgp bench benchmarks/suites/mixed.toml --solver fudge=./taas-fudge
     """
-    from pdgp.render.benchmarks import benchmark_json, benchmark_text, write_benchmark
+    from pdgp.render.benchmarks import (
+        BENCHMARK_FILES,
+        benchmark_files,
+        benchmark_json,
+        benchmark_text,
+    )
 
+    folder = ResultsFolder(output, BENCHMARK_FILES)
     named = dict(_named(solver) for solver in solvers)
     if tasks:
         given["tasks"] = [task.strip() for listed in tasks for task in listed.split(",")]
     with interruptible(), progress_line("runs") as progress:
         benchmark = pdgp.bench(suite, output, named, progress=progress, **given)
-    write_benchmark(benchmark, output)
+    folder.write(benchmark_files(benchmark))
     show(as_json, lambda: benchmark_json(benchmark), lambda: benchmark_text(benchmark))
 
 
@@ -162,6 +169,8 @@ def experiment(name: str, workers: int, scheduler: str | None, as_json: bool, **
     """
     from pdgp.render import simulations as render
 
+    keeps = name == "sweep" and grid["output"]
+    folder = ResultsFolder(grid["output"], render.SWEEP_FILES) if keeps else None
     with interruptible(), progress_line("scenarios") as progress:
         if name == "journey":
             runs = pdgp.journey_experiment(workers=workers, scheduler=scheduler, progress=progress)
@@ -170,6 +179,6 @@ def experiment(name: str, workers: int, scheduler: str | None, as_json: bool, **
     if name == "journey":
         show(as_json, lambda: render.journey_json(runs), lambda: render.journey_text(runs))
         return
-    if grid["output"]:
-        render.write_sweep(trials, grid["output"])
+    if folder:
+        folder.write(render.sweep_files(trials))
     show(as_json, lambda: render.sweep_json(trials), lambda: render.sweep_text(trials))

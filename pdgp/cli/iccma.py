@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 import pdgp
 from pdgp.cli.process import launch, time_limit
 from pdgp.errors import InputError
+from pdgp.wording import visible
 
 
 def main() -> None:
@@ -47,7 +48,7 @@ def respond(words: list[str] | None = None) -> None:
     else:
         with time_limit(given.timeout):
             for line in _answer(given):
-                print(line, flush=True)
+                print(visible(line), flush=True)
 
 
 def _witness(members: Iterable[str]) -> str:

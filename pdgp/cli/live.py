@@ -8,10 +8,11 @@ from typing import Any
 import click
 
 import pdgp
-from pdgp.cli.options import SECONDS, agent_options, given, json_option, show, time_limited
+from pdgp.cli.options import SECONDS, agent_options, given, json_option, say, show, time_limited
 from pdgp.cli.process import interruptible, sockets_in_use
 from pdgp.errors import InputError
-from pdgp.files import canonical, write_text
+from pdgp.files import canonical, check_output, write_text
+from pdgp.wording import Lines
 
 
 @click.command()
@@ -33,12 +34,12 @@ from pdgp.files import canonical, write_text
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs an admin token."
 )
-@click.option("--scenario", metavar="FILE", help="Show this scenario, and offer its plans.")
+@click.option("--scenario", metavar="FILE", help="For the host to see, and for its dialogues.")
 @click.option(
     "--admin-token",
     envvar="PDGP_ADMIN_TOKEN",
     show_envvar=True,
-    help="Guards creating and listing.",
+    help="The host's token. With none, one is made, and guests may create dialogues.",
 )
 @click.option(
     "--allow-host",
@@ -56,13 +57,21 @@ def serve(database: str, scenario: str | None, as_json: bool, **options: Any) ->
       pdgp serve --db dialogues.db --port 8000 --scenario example:journey
     """
 
+    made: dict[str, str] = {}
+
+    def host_link(link: str) -> None:
+        made.update(link=link, admin_token=link.rpartition("=")[2])
+
     def ready(url: str) -> None:
-        show(as_json, lambda: {"url": url}, lambda: f"The referee is at {url}. Ctrl-C stops it.")
+        lines = [f"The referee is at {url}. Ctrl-C stops it."]
+        if made:
+            lines += ["The host's link, which shows every agent's beliefs, is:", made["link"]]
+        show(as_json, lambda: {"url": url, **made}, lambda: Lines.of(lines))
         sys.stdout.flush()
 
     shown = pdgp.read_scenario(scenario) if scenario else None
     with interruptible(), sockets_in_use():
-        pdgp.serve(database, scenario=shown, ready=ready, **options)
+        pdgp.serve(database, scenario=shown, ready=ready, host_link=host_link, **options)
 
 
 @click.command()
@@ -101,14 +110,17 @@ def join(
 
     def narrate(move: pdgp.Move) -> None:
         if not as_json and output != "-" and (line := story_line(pdgp.protocol("pdgp"), move)):
-            print(line, flush=True)
+            say(line)
 
+    own = pdgp.read_scenario(scenario)
+    if output:
+        check_output(output)  # Not after the dialogue, which cannot be played again.
     with sockets_in_use():
         client = pdgp.Client(url, dialogue, token)
         if agent and canonical(agent) != client.agent:
             raise InputError(f"this is {client.agent}'s token, not {agent}'s")
-        played = pdgp.join(client, pdgp.read_scenario(scenario), heard=narrate, **given(play))
+        played = pdgp.join(client, own, heard=narrate, **given(play))
         if output:
             write_text(output, [client.transcript()])
     if output != "-":
-        show(as_json, lambda: simulation_json(played), lambda: f"\n{ending_text(played)}")
+        show(as_json, lambda: simulation_json(played), lambda: Lines.of(["", ending_text(played)]))

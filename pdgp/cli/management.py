@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import pdgp
-from pdgp.cli.options import json_option, planner_options, show
-from pdgp.cli.process import TIMED_OUT, interruptible
+from pdgp.cli.failures import TIMED_OUT
+from pdgp.cli.options import json_option, planner_options, say, show, to_json
+from pdgp.cli.process import searching, time_limit
 from pdgp.cli.sources import is_structure
 from pdgp.errors import InputError, Place
 from pdgp.files import Location, check_new, create_texts, read_lines, resolve
+from pdgp.wording import Lines
 
 if TYPE_CHECKING:
     from pdgp.management.plans import ManagedPlan
@@ -50,10 +52,9 @@ def build(
     from pdgp.render.structures import structure_lines
 
     check_new(output, save)
-    given = pdgp.read_scenario(scenario)
-    with interruptible():
-        managed = pdgp.manage(given, plan) if plan else pdgp.build_plan(given, **search)
-    structure = pdgp.structure_of(managed)
+    with searching(search["timeout"]):
+        managed = pdgp.manage(scenario, plan) if plan else pdgp.build_plan(scenario, **search)
+        structure = pdgp.structure_of(managed)
     failure = (
         "An objection stands." if plan or managed.grounds.run.valid else "Nobody can add anything."
     )
@@ -61,7 +62,7 @@ def build(
     show(
         as_json,
         lambda: msgspec.to_builtins(structure),
-        lambda: "\n".join([*structure_lines(structure), ending]),
+        lambda: Lines.of([*structure_lines(structure), ending]),
     )
     _keep(
         {
@@ -73,8 +74,6 @@ def build(
 
 def _keep(texts: dict[str | None, str | None]) -> None:
     """Write those that were asked for and exist."""
-    if (printed := texts.pop("-", None)) is not None:
-        print(printed, end="")
     create_texts({Path(name): text for name, text in texts.items() if name and text is not None})
 
 
@@ -147,30 +146,31 @@ def update(
             "give either --learn or --observations", "--save-transcript needs --transcript"
         )
     check_new(output, save, save_transcript)
-    managed, scenario = _opened(file, plan)
-    said = pdgp.read_transcript(transcript) if transcript else None
+    with time_limit(search["timeout"]):
+        managed, scenario = _opened(file, plan)
+        said = pdgp.read_transcript(transcript) if transcript else None
+        outcome = "holds" if not observations or managed.grounds.holds else ""
     single = pdgp.Observation(learn, agent, None if time is None else Time(str(time)))
     stream: Iterable[tuple[Place, pdgp.Observation]] = (
         parse_observations(read_lines(observations))
         if observations
         else [(Place("--learn"), single)]
     )
-    outcome = "holds" if not observations or managed.grounds.holds else ""
     for place, observation in stream:
         try:
-            with interruptible():
+            with searching(search["timeout"]):
                 result = pdgp.update(managed, observation, **search)
         except InputError as error:
             raise error.at(place) from None
         managed, outcome, moves = result.after, result.outcome, []
         if said and outcome == "repaired":
-            known, said = len(said.moves), pdgp.put_to_agents(managed, said)
+            with time_limit(search["timeout"]):
+                known, said = len(said.moves), pdgp.put_to_agents(managed, said)
             moves = said.moves[known:]
         story = [line for move in moves if said and (line := story_line(said.protocol, move))]
         heading = [place.text] if observations else []
         document = update_json(result) | ({"dialogue": list(map(str, moves))} if said else {})
-        show(as_json, document.copy, "\n".join([*heading, update_text(result), *story]).strip)
-        sys.stdout.flush()
+        say(to_json(document) if as_json else Lines.of([*heading, update_text(result), *story]))
     texts = {
         output: str(managed.plan) if outcome in ("holds", "repaired") else None,
         save: save and structure_text(managed, scenario, save),

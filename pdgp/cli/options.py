@@ -11,8 +11,11 @@ from typing import Any
 
 import click
 
+from pdgp.cli.failures import to_json as to_json
 from pdgp.cli.process import time_limit
 from pdgp.errors import InputError, Place
+from pdgp.files import note_input
+from pdgp.wording import Lines
 
 _PICTURES = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".tex": "tikz", ".tikz": "tikz", "": "svg"}
 SECONDS = click.FloatRange(0, min_open=True)
@@ -132,6 +135,7 @@ def run_python(path: str) -> dict[str, Any]:
     """Run a user's Python file, and return what it defines."""
     from runpy import run_path
 
+    note_input(path)
     try:
         return run_path(path)
     except OSError as error:
@@ -140,14 +144,13 @@ def run_python(path: str) -> dict[str, Any]:
         raise InputError(error.msg, "expected Python", Place(path, error.lineno or 0)) from None
 
 
-def to_json(document: object) -> str:
-    import json
-
-    return json.dumps(document, ensure_ascii=False)
+def say(text: str) -> None:
+    """Print one line or, if it is `Lines`, several. Users' text in it is shown, not obeyed."""
+    print(Lines.of([text]), flush=True)
 
 
 def show(as_json: bool, document: Callable[[], object], text: Callable[[], str]) -> None:
-    print(to_json(document()) if as_json else text())
+    say(to_json(document()) if as_json else text())
 
 
 def write_framework(

@@ -9,8 +9,9 @@ from typing import Any
 import click
 
 import pdgp
+from pdgp.cli.failures import NEGATIVE
 from pdgp.cli.options import json_option, planner_options, show, time_limited
-from pdgp.cli.process import NEGATIVE, interruptible, time_limit
+from pdgp.cli.process import searching, time_limit
 from pdgp.errors import InputError
 from pdgp.files import create_texts, read_source
 from pdgp.kinds import Kind, kind_of
@@ -91,11 +92,12 @@ def plan(
     if kind_of(scenario) is Kind.PROGRAM:
         _plan_in_tdelp(scenario, agent, search["timeout"], as_json)
         return
-    given = pdgp.read_scenario(scenario)
+    with time_limit(search["timeout"]):
+        given = pdgp.read_scenario(scenario)
     if agent is None and len(given.agents) > 1:
         raise InputError("say whose beliefs, with --agent", f"there are: {', '.join(given.agents)}")
     agent = agent or next(iter(given.agents))
-    with interruptible():
+    with searching(search["timeout"]):
         found = pdgp.plan_for(given, agent, **search)
     if output:
         stem = "".join(char if char.isalnum() else "-" for char in agent)

@@ -9,12 +9,15 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from time import monotonic
 from typing import NoReturn
 
-from pdgp.errors import Notice, PdgpError, TimeLimitError
-
-NEGATIVE, BAD_INPUT, TIMED_OUT = 1, 2, 3
+from pdgp.cli.failures import TIMED_OUT, complain, report
+from pdgp.deadlines import bounded, grace
+from pdgp.errors import Notice, TimeLimitError
+from pdgp.files import protecting_inputs
+from pdgp.wording import visible
 
 _GRACE_SECONDS = 0.25
 
@@ -28,44 +31,47 @@ def launch(command: Callable[[], object]) -> NoReturn:
     for name in ("SIGINT", "SIGPIPE"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_DFL)
+    _prepare_streams()
+    status = 0
+    try:
+        with reporting():
+            command()
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else 0
+    with suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)  # Freeing a large solver's memory piece by piece takes longer than most jobs.
+
+
+def _prepare_streams() -> None:
+    """Python makes a closed stream None. Notes may go unread, but a lost answer is a failure."""
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if sys.stdout is None:
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     if sys.stderr.isatty():
         from pdgp.cli.waiting import show_waiting
 
         show_waiting()
-    try:
-        with reporting():
-            command()
-    except SystemExit as stop:
-        _leave(stop.code if isinstance(stop.code, int) else 0)
-    _leave(0)
-
-
-def _leave(status: int) -> NoReturn:
-    """End at once: freeing a large solver's memory piece by piece takes longer than most jobs."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)
 
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Print notices and errors plainly, and turn each error into its exit status."""
-    with warnings.catch_warnings():
+    """Keep inputs safe, print notices and errors plainly, and give each error its exit status."""
+    with warnings.catch_warnings(), protecting_inputs():
         warnings.simplefilter("default", Notice)
-        warnings.showwarning = lambda message, *_, **__: print(f"note: {message}", file=sys.stderr)
+        warnings.showwarning = lambda message, *_, **__: complain(visible(f"note: {message}"))
         try:
-            yield
-        except TimeLimitError as error:
-            print(f"timeout: {error}", file=sys.stderr)
-            sys.exit(TIMED_OUT)
-        except MemoryError:
-            print("error: this needs more memory than there is", file=sys.stderr)
-            sys.exit(BAD_INPUT)
-        except PdgpError as error:
-            print(error, file=sys.stderr)
-            sys.exit(BAD_INPUT)
+            try:
+                yield
+            except SystemExit:
+                sys.stdout.flush()  # A full disk may show only now.
+                raise
+            sys.stdout.flush()
+        except Exception as error:
+            sys.exit(report(error))
 
 
 @contextmanager
@@ -74,20 +80,29 @@ def time_limit(seconds: float | None) -> Iterator[Callable[[], float | None]]:
     if seconds is None:
         yield lambda: None
         return
-    from time import monotonic
 
     def stop() -> None:
-        print(f"timeout: {TimeLimitError()}", file=sys.stderr, flush=True)
+        from pdgp.processes import stop_children
+
+        stop_children()
+        report(TimeLimitError())
         os._exit(TIMED_OUT)
 
-    deadline = monotonic() + seconds
-    alarm = threading.Timer(min(seconds + _GRACE_SECONDS, threading.TIMEOUT_MAX), stop)
+    deadline = monotonic() + bounded(seconds)
+    alarm = threading.Timer(bounded(seconds) + _GRACE_SECONDS, stop)
     alarm.daemon = True
     alarm.start()
     try:
         yield lambda: deadline - monotonic()
     finally:
         alarm.cancel()
+
+
+@contextmanager
+def searching(seconds: float) -> Iterator[None]:
+    """For work with a planner, which has a little longer than this to report by itself."""
+    with interruptible(), time_limit(seconds + grace(seconds)):
+        yield
 
 
 @contextmanager

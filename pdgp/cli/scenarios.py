@@ -14,6 +14,7 @@ from pdgp.cli.options import (
     json_option,
     lossy_option,
     output_option,
+    say,
     show,
     time_limited,
     to_json,
@@ -23,7 +24,8 @@ from pdgp.cli.options import (
 )
 from pdgp.cli.sources import Sources
 from pdgp.errors import InputError
-from pdgp.files import create_texts
+from pdgp.files import create_texts, write_text
+from pdgp.wording import Lines
 
 
 @click.command()
@@ -63,7 +65,7 @@ def evaluate(
     show(
         as_json,
         lambda: evaluation_json(evaluation) | hearing_json(hearing),
-        lambda: evaluation_text(evaluation) + hearing_text(hearing),
+        lambda: hearing_text(hearing, evaluation),
     )
 
 
@@ -104,7 +106,8 @@ def critique(
         pdgp.read_scenario(scenario), plans=plans or None, suggestions=not no_suggestions
     )
     if proposals and not as_json:
-        print(*debate.proposals.values(), "", sep="\n\n", end="")
+        for proposal in debate.proposals.values():
+            say(Lines.of([str(proposal), ""]))
     show(
         as_json, lambda: critique_json(debate), lambda: critique_text(debate, everything=everything)
     )
@@ -180,8 +183,10 @@ def init(
         create_texts({Path(output): text})
     if as_json:
         print(to_json({"file": None if output == "-" else output, "scenario": text}))
+    elif output == "-":
+        write_text(output, [text])
     else:
-        print(text.rstrip() if output == "-" else f"wrote {output}; next: pdgp evaluate {output}")
+        say(f"wrote {output}; next: pdgp evaluate {output}")
 
 
 @click.command()

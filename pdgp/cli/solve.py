@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import pdgp
-from pdgp.cli.options import from_option, json_option, show, time_limited, timeout_option, to_json
+from pdgp.cli.failures import wanted
+from pdgp.cli.options import (
+    from_option,
+    json_option,
+    say,
+    show,
+    time_limited,
+    timeout_option,
+    to_json,
+)
 from pdgp.cli.process import time_limit
 from pdgp.errors import InputError, TimeLimitError
 from pdgp.render.extensions import (
@@ -19,6 +28,7 @@ from pdgp.render.extensions import (
     survey_json,
     survey_text,
 )
+from pdgp.wording import Lines
 
 if TYPE_CHECKING:
     from pdgp.abstract import Framework
@@ -96,7 +106,7 @@ def solve(
             (_stream_json if as_json else _stream_text)(found, semantics, given["labellings"])
         else:
             document, text = _answer(framework, semantics, asked[0], given[asked[0]], options)
-            print(to_json({"semantics": semantics, **document}) if as_json else text)
+            say(to_json({"semantics": semantics, **document}) if as_json else text)
 
 
 def _answer(
@@ -137,6 +147,7 @@ def _stream_json(found: Iterator[Any], semantics: str, labelled: bool) -> None:
     )
     key = "labellings" if labelled else "extensions"
     print(f'{{"semantics": "{semantics}", "{key}": [{next(items, "")}', end="")
+    wanted.json = False  # A second document would spoil the one that has been begun.
     try:
         for item in items:
             print(f",\n{item}", end="", flush=True)
@@ -183,12 +194,12 @@ def audiences(
         for name in found
         if found[name].status == "subjective"
     }
-    lines = (f"\n{name} is {condition_text(each)}." for name, each in when.items())
+    lines = (f"{name} is {condition_text(each)}." for name, each in when.items())
     show(
         as_json,
         lambda: (
             survey_json(found)
             | {"conditions": {name: condition_json(each) for name, each in when.items()}}
         ),
-        lambda: survey_text(found) + "\n" + "".join(lines),
+        lambda: Lines.of([survey_text(found), "", *lines]),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,8 +20,12 @@ from pdgp.cli.options import (
     transcript_option,
 )
 from pdgp.cli.sources import Sources, is_structure, is_transcript
+from pdgp.errors import InputError, Place
 from pdgp.files import write_text
 from pdgp.kinds import Kind, kind_of
+from pdgp.wording import Lines
+
+_OTHER_FORMATS = (".svg", ".dot", ".tex", ".md", ".json", ".csv", ".toml", ".pddl", ".dialogue")
 
 
 def _is_scenario(file: str, source: dict[str, Any]) -> bool:
@@ -69,7 +74,7 @@ def explain(file: str, name: str, audience: str | None, as_json: bool, **source:
     show(
         as_json,
         lambda: {"explanations": [explanation_json(each) for each in found]},
-        lambda: "\n\n".join(map(explanation_text, found)),
+        lambda: Lines.of(map(explanation_text, found), "\n\n"),
     )
 
 
@@ -140,6 +145,10 @@ def draw(
     metavar="ORDER",
     help="Show this value order too; may be repeated.",
 )
+@click.option(
+    "--for", "agent", metavar="AGENT", help="Leave out all that the other agents never said."
+)
+@click.option("--said", is_flag=True, help="Leave out all that nobody said in the transcript.")
 @output_option
 @time_limited
 @json_option
@@ -147,15 +156,29 @@ def report(
     scenario: str | None,
     transcript: str | None,
     audiences: tuple[str, ...],
+    agent: str | None,
+    said: bool,
     output: str,
     as_json: bool,
 ) -> None:
     """Write one HTML page on a scenario, a transcript, or both.
 
+    It shows every agent's beliefs, order and plans, unless you give --for or --said.
+
     \b
     Example:
       pdgp report example:ngo --transcript example:ngo-meeting -o ngo.html
     """
+    if (suffix := Path(output).suffix.lower()) in _OTHER_FORMATS:
+        raise InputError(f"a report is HTML, not {suffix}", "name it .html", Place(output))
+    if agent and said:
+        raise click.UsageError("give --for or --said, not both")
     sources = Sources(scenario, transcript)
-    evaluation = pdgp.evaluate(sources.scenario, audiences) if sources.scenario else None
-    _deliver(pdgp.report(evaluation, sources.transcript), output, as_json)
+    if sources.scenario and (agent or said):
+        page = pdgp.private_report(
+            sources.scenario, sources.transcript, agent=agent, audiences=audiences
+        )
+    else:
+        evaluation = pdgp.evaluate(sources.scenario, audiences) if sources.scenario else None
+        page = pdgp.report(evaluation, sources.transcript)
+    _deliver(page, output, as_json)

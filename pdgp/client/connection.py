@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
 from uuid import uuid4
 
 from pdgp.errors import InputError, PdgpError
+from pdgp.wording import Lines
 
 _LONGEST_WAIT = 30.0
 
@@ -25,8 +26,8 @@ class RefereeError(PdgpError):
         self.document = document
 
     def __str__(self) -> str:
-        hint = f"\n  {self.document['hint']}" if self.document.get("hint") else ""
-        return f"error: the referee answered {self.status}: {self.document.get('message')}{hint}"
+        headline = f"error: the referee answered {self.status}: {self.document.get('message')}"
+        return Lines.of(filter(None, [headline, str(self.document.get("hint") or "")]), "\n  ")
 
 
 def _request(url: str, token: str | None, body: object = None, *, retry_for: float = 0) -> Any:
@@ -74,6 +75,13 @@ def create_dialogue(
     body = {"id": name, "agents": list(agents), "protocol": protocol, "settings": settings}
     tokens: dict[str, str] = _request(f"{url.rstrip('/')}/dialogues", admin_token, body)["tokens"]
     return tokens
+
+
+def replace_token(url: str, dialogue: str, agent: str, *, admin_token: str) -> str:
+    """A new token for an agent, in place of one that was lost or seen by others."""
+    route = f"{url.rstrip('/')}/dialogues/{quote(dialogue, safe='')}/tokens"
+    (token,) = _request(route, admin_token, {"agent": agent})["tokens"].values()
+    return str(token)
 
 
 class Client:

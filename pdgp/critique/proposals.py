@@ -18,7 +18,7 @@ from pdgp.planning.numbers import show
 from pdgp.planning.plans import Plan, Step
 from pdgp.planning.runs import Run, is_total
 from pdgp.planning.tasks import Task, show_value
-from pdgp.wording import listed
+from pdgp.wording import Lines, listed
 
 _ALL = 10**9
 
@@ -139,7 +139,9 @@ class Proposal:
 
     @property
     def title(self) -> str:
-        return f"{self.name} ({self.label})" if self.label else self.name
+        # A title begins lines, so one such as `Recommended: P` must not pass for a heading.
+        name = f'"{self.name}"' if ":" in self.name else self.name
+        return f"{name} ({self.label})" if self.label else name
 
     def actions(self) -> Iterator[ActionProposal]:
         """The proposal of each step that the proposer can define."""
@@ -166,13 +168,13 @@ class Proposal:
             )
 
         steps = zip(self.plan.steps if self.plan else (), self.performers, strict=True)
-        schedule = "".join(f"\n  {step}{f' by {who}' if who else ''}" for step, who in steps)
+        schedule = (f"  {step}{f' by {who}' if who else ''}" for step, who in steps)
         timed = self.published.timed if self.published else ()
         return _clauses(
             (f"{self.by} proposes {self.title}" if self.by else f"The plan is {self.title}", ""),
             ("in a social context with the norms", self.context),
             ("in the circumstances", [*facts(self.circumstances), *timed]),
-            (f"the agents should carry out the plan{schedule}", ""),
+            (Lines.of(["the agents should carry out the plan", *schedule]), ""),
             ("which brings the new circumstances", facts(self.outcome)),
             ("and realises the goal", self.published.goal.conjuncts() if self.published else ""),
             ("and promotes", self.promotes),
@@ -185,10 +187,10 @@ def _clauses(*clauses: tuple[str, Iterable[object]]) -> str:
     lines = (
         (opening, listed(map(str, items), most=_ALL), items == "") for opening, items in clauses
     )
-    return (
-        "\n".join(f"{opening} {rest}".strip() for opening, rest, bare in lines if rest or bare)
-        + "."
+    kept = (
+        opening if bare else f"{opening} {rest}" for opening, rest, bare in lines if rest or bare
     )
+    return Lines(f"{Lines.of(kept)}.")
 
 
 def propose(candidate: Candidate, appraise: Appraiser, author: Agent | None = None) -> Proposal:

@@ -8,6 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from pdgp.abstract import Audience
+from pdgp.abstract.audience import GOAL as GOAL
 from pdgp.critique.beliefs import Backing
 from pdgp.errors import unknown
 from pdgp.planning.formulas import Atom, Expression, Formula
@@ -15,9 +16,6 @@ from pdgp.planning.numbers import Quantity, Time
 from pdgp.planning.plans import Plan, Step
 from pdgp.planning.tasks import Task
 from pdgp.wording import counted, listed
-
-GOAL = "goal"
-"""The reserved value of reaching the goal at all."""
 
 
 class Rule(NamedTuple):
@@ -137,6 +135,19 @@ class Scenario:
         }
         plans = {n: plan for n, plan in self.plans.items() if name and plan.by in (name, "")}
         return replace(self, agents=agents, plans=plans)
+
+    def known_to(self, name: str | None) -> Scenario:
+        """As `seen_by`, for showing: nothing in it depends on another agent's private part.
+
+        A plan that anyone may propose counts as this agent's, so that its own beliefs apply.
+        """
+        view = self.seen_by(name and self.agent(name).name)
+        if name is None:
+            return view
+        plans = {n: replace(plan, by=name) for n, plan in view.plans.items()}
+        own = view.agents[name]
+        own = replace(own, expects={n: each for n, each in own.expects.items() if n in plans})
+        return replace(view, agents={**view.agents, name: own}, plans=plans)
 
     def candidate(self, name: str) -> Candidate:
         if name not in self.plans:

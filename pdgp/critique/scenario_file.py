@@ -12,7 +12,7 @@ from pdgp.abstract.audience import check_value_count
 from pdgp.critique.beliefs import ACTION_PARTS, Backing, Topic
 from pdgp.critique.scenario import GOAL, Agent, Candidate, Effects, Rule, Scale, Scenario
 from pdgp.errors import InputError, Place, unknown
-from pdgp.files import Location, Source, read_source, resolve
+from pdgp.files import Location, Source, note_input, read_source, resolve
 from pdgp.kinds import Kind, expecting
 from pdgp.planning.domains import parse_domain, read_domain
 from pdgp.planning.formulas import Formula, Literal
@@ -92,12 +92,14 @@ class _Reader:
             raise InputError(
                 "the scenario has no agents", "add a section [agents.NAME]", top.place("agents")
             )
+        for name in (*top.texts("domain"), top.get("problem", str, "")):
+            note_input(self._path(name))  # Even one that every agent replaces with its own.
         tasks = {name: self._task(table) for name, table in tables.items()}
         self.has_pddl = any(tasks.values())
         self.words = Statements(task for task in tasks.values() if task)
         values = {name: self._rules(table) for name, table in top.tables("values").items()}
         with top.about("values", GOAL):
-            check_value_count(len(values) + 1)
+            check_value_count(len(values))
             if GOAL in values:
                 raise InputError(f"the value {GOAL!r} is reserved", "every order has it already")
         norms = top.table("norms")

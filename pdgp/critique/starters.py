@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from pdgp.critique.scenario import GOAL
 from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.errors import InputError
-from pdgp.files import Location
+from pdgp.files import Location, relative_name
 from pdgp.planning.actions import Update
 from pdgp.planning.formulas import TOTAL_TIME, Expression, Fluent, Literal, Operation
 from pdgp.planning.numbers import show
@@ -94,9 +93,7 @@ def draft_scenario(
     def path(location: Location) -> str:
         if location == "-":
             raise InputError("a scenario cannot refer to standard input", "name a file")
-        return _quoted(
-            Path(os.path.relpath(Path(location).resolve(), Path(folder).resolve())).as_posix()
-        )
+        return _quoted(relative_name(location, folder))
 
     paths = [path(location) for location in (domain, problem, *plans)]
     task = read_task(domain, problem)

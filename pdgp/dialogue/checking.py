@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -11,14 +13,16 @@ from msgspec.structs import replace
 
 from pdgp.critique.scenario import Scenario
 from pdgp.dialogue.headers import Setting
-from pdgp.dialogue.protocol import Header, Protocol, Violation
-from pdgp.dialogue.referee import Refusal
+from pdgp.dialogue.protocol import Header, Violation
+from pdgp.dialogue.referee import RuleError
+from pdgp.dialogue.slips import hint_for, mendings
 from pdgp.dialogue.transcripts import NOT_MOVES, Transcript, Unreadable
 from pdgp.display import Tabular
 from pdgp.errors import InputError, Place, unknown
-from pdgp.wording import listed
 
 _MOST_READINGS = 6
+_MOST_MENDINGS = 24
+_RECENT_MOVES = 8
 _MOST_HINTS = 200
 """Finding what else could have been said may take a look at the whole dialogue."""
 
@@ -30,10 +34,12 @@ class Check(Tabular):
     name: str
     violations: Sequence[Violation]
     dialogues: Mapping[str, Any]
-    """Each one's last state; after a violation, the likeliest."""
+    """Each one's last state, after those of its moves that could be played."""
     contradictions: Sequence[Violation]
     """Commitments that contradict earlier ones. With a scenario these are violations too."""
     header: Header
+    skipped: Sequence[int] = ()
+    """The lines that `dialogues` leaves out: faulty ones, and any that depend on them."""
 
     @property
     def legal(self) -> bool:
@@ -68,13 +74,17 @@ def check_moves(
         if isinstance(item, Unreadable):
             checker.mishear(line, item)
         elif not isinstance(item, NOT_MOVES):
-            checker.hear(line, item)
+            try:
+                checker.hear(line, item)
+            except RuleError as error:
+                raise error.at(Place(transcript.name, line)) from None
     return Check(
         transcript.name,
         checker.violations,
         checker.dialogues(),
         checker.reader.contradictions,
         transcript.header,
+        list(dict.fromkeys(checker.skipped)),
     )
 
 
@@ -91,7 +101,7 @@ def played_moves(
     state = protocol.start(transcript.header._replace(dialogue=name))
     for line, move in transcript.readable():
         if protocol.dialogue_of(move) in (None, name) and (at is None or line <= at):
-            before, state = state, protocol.referee.forced(state, move)
+            before, state = state, protocol.enforced.forced(state, move)
             yield line, before, move, state
 
 
@@ -106,54 +116,83 @@ def legal_check(
     return check
 
 
-def may_say(protocol: Protocol[Any, Any, Any], speaker: str, refusal: Refusal) -> str:
-    words = listed(dict.fromkeys(map(protocol.word, refusal.allowed)), "or", most=30)
-    return f"{speaker} may now say: {words}" if words else f"{speaker} may say nothing now"
-
-
 class _Checker:
+    """Follows what was said, and beside it the readings of any faulty lines.
+
+    The readings only decide which later lines are reported. Nothing of them is shown as said.
+    """
+
     def __init__(self, transcript: Transcript, scenario: Scenario | None) -> None:
         self._header, self._protocol = transcript.header, transcript.protocol
-        self._referee = self._protocol.referee
+        self._referee = self._protocol.enforced
         self.reader = self._protocol.reader((move for _, move in transcript.readable()), scenario)
         self.violations: list[Violation] = []
+        self.skipped: list[int] = []
+        self._said: dict[str, Any] = {}
         self._states: dict[str, list[Any]] = {}
         self._starts: dict[str, Any] = {}
         self._latest = ""
+        self._recent = deque[Any](maxlen=_RECENT_MOVES)
 
     def dialogues(self) -> dict[str, Any]:
         """A header that lists the agents opens a dialogue by itself."""
-        header = self._header
-        declared = {header.dialogue: self._readings(header.dialogue)[0]} if header.agents else {}
-        begun = {n: its[0] for n, its in self._states.items() if its[0] is not self._starts[n]}
-        return begun or declared
+        name = self._header.dialogue
+        return self._said or ({name: self._start(name)} if self._header.agents else {})
 
-    def _readings(self, name: str) -> list[Any]:
+    def _start(self, name: str) -> Any:
         if name not in self._starts:
             self._starts[name] = self._protocol.start(self._header._replace(dialogue=name))
-        return self._states.get(name) or [self._starts[name]]
+        return self._starts[name]
+
+    def _readings(self, name: str) -> list[Any]:
+        return self._states.get(name) or [self._start(name)]
+
+    def _name(self, move: Any) -> str:
+        return self._protocol.dialogue_of(move) or self._header.dialogue
 
     def hear(self, line: int, move: Any) -> None:
-        name = self._protocol.dialogue_of(move) or self._header.dialogue
-        states, after = self._readings(name), self._referee.after
-        if steps := [(state, new) for state in states if (new := after(state, move)) is not None]:
-            self._states[name], self._latest = [new for _, new in steps], name
+        name, after = self._name(move), self._referee.after
+        states, said = self._readings(name), self._said.get(name, self._start(name))
+        played = after(said, move)
+        self._recent.append(move)
+        if played is None:
+            self.skipped.append(line)
+        else:
+            self._said[name] = played
+        results = ((each, played if each is said else after(each, move)) for each in states)
+        steps = [(state, new) for state, new in results if new is not None]
+        if played is not None:
+            steps = [(said, played), *(step for step in steps if step[0] is not said)]
+        if steps:
+            self._states[name], self._latest = [new for _, new in steps[:_MOST_MENDINGS]], name
             self.violations += self.reader.faults(line, steps[0][0], move, steps[0][1])
             return
         state = next((each for each in states if each is not self._starts[name]), states[0])
         hinted = len(self.violations) < _MOST_HINTS
         refusal = self._referee.refusal(state, move, with_allowed=hinted)
         assert refusal
-        hint = may_say(self._protocol, move.speaker, refusal) if hinted else ""
+        hint = hint_for(self._protocol, state, move, refusal, self._recent) if hinted else ""
         self.violations.append(Violation(line, refusal.rule, refusal.message, hint))
         self._suppose(move)
 
     def mishear(self, line: int, item: Unreadable) -> None:
         error = item.error
+        self.skipped.append(line)
         line = error.place.line if error.place else line
         self.violations.append(Violation(line, "syntax", error.cause, error.hint, error.place))
+        mended: dict[str, list[Any]] = {}
+        for move in (
+            mendings(self._protocol, item.text) if len(self.violations) < _MOST_HINTS else ()
+        ):
+            for state in self._readings(self._name(move)):
+                if self._referee.permits(state, move):
+                    with suppress(RuleError):
+                        following = self._referee.forced(state, move)
+                        mended.setdefault(self._name(move), []).append(following)
         for move in self.reader.guesses(item.text):
             self._suppose(move)
+        for name, states in mended.items():
+            self._states[name] = [*self._readings(name), *states][:_MOST_MENDINGS]
 
     def _suppose(self, move: Any) -> None:
         named = self._protocol.dialogue_of(move)

@@ -74,6 +74,12 @@ def nothing_open(state: Dialogue, move: Move) -> str | None:
     return f"{state.proposal.plan} is still open" if state.proposal else None
 
 
+@needs("no step is a bare number")
+def named_steps(state: Dialogue, move: Move) -> str | None:
+    stray = next((step for step in move.section("plan") if step.name.isdecimal()), None)
+    return f"{stray} is not a step; write a time such as 1.5 with a point" if stray else None
+
+
 @needs("the plan has not been proposed before", NO_REPEATS)
 def new_plan(state: Dialogue, move: Move) -> str | None:
     if (earlier := state.closed.get(move.plan)) is None:

@@ -59,6 +59,7 @@ class PdgpGame(Protocol[Dialogue, Move, Menu]):
     notations = ("functional", "fipa", "json")
     begins = re.compile(rf"\s*(?:\{{|\(?\s*(?:{_WORDS})\s*(?:\(|:sender|$))", re.IGNORECASE)
     exits = (L.LEAVE,)
+    complete_forms = True
     recurring = (
         *(L.ASSERT, L.JUSTIFY, L.CONCEDE, L.ACCEPT, L.ACCEPT_ACTION, L.REJECT_ACTION),
         *(L.PROPOSE_CHANGE, L.ACCEPT_CHANGE, L.REJECT_CHANGE),

@@ -80,21 +80,29 @@ def hearing_of(
     at: int | None = None,
     dialogue: str | None = None,
 ) -> Hearing:
-    if transcript.protocol is not PDGP_GAME:
-        cause = f"verdicts come from PDGP dialogues, and this is one of {transcript.protocol.name}"
-        raise InputError(cause, "pdgp check says what it settled", Place(transcript.name))
+    require_pdgp(transcript)
     public = scenario or Scenario({}, {}, {})
     state, record = Dialogue(""), Record(public, public.plans)
     for line, before, move, state in played_moves(transcript, scenario, at=at, dialogue=dialogue):
         record.note(line, move, before, state)
     builder = Builder(scenario or implied_scenario(state, record.threads), state, record)
-    closed = {t.proposal.plan: state.closed.get(t.proposal.plan) for t in record.threads}
-    withdrawn = {
-        plan: each.outcome
-        for plan, each in closed.items()
-        if each and each.outcome in (Outcome.RETRACTED, Outcome.LAPSED)
-    }
+    withdrawn = withdrawn_plans(state, record)
     live = [thread for thread in record.threads if thread.proposal.plan not in withdrawn]
     group = Group(scenario, record.shown) if scenario else None
     debate = replace(builder.debate(live, concessions=True), group=group)
     return Hearing(state, debate, builder.debate(live, concessions=False), withdrawn)
+
+
+def require_pdgp(transcript: Transcript) -> None:
+    if transcript.protocol is not PDGP_GAME:
+        cause = f"verdicts come from PDGP dialogues, and this is one of {transcript.protocol.name}"
+        raise InputError(cause, "pdgp check says what it settled", Place(transcript.name))
+
+
+def withdrawn_plans(state: Dialogue, record: Record) -> dict[str, Outcome]:
+    closed = {t.proposal.plan: state.closed.get(t.proposal.plan) for t in record.threads}
+    return {
+        plan: each.outcome
+        for plan, each in closed.items()
+        if each and each.outcome in (Outcome.RETRACTED, Outcome.LAPSED)
+    }

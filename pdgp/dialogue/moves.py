@@ -13,6 +13,7 @@ from msgspec import Struct
 from pdgp.critique.questions.catalogue import standard_id
 from pdgp.errors import InputError, unknown
 from pdgp.planning.numbers import Time, show
+from pdgp.wording import unescaped, visible
 
 NAME = re.compile(r"[\w?+*/<>=-]+(\.[0-9]+)?")
 
@@ -170,14 +171,14 @@ _FORMS = {
 def unquoted(text: str) -> str:
     if text[0] != '"':
         return text
-    return re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), text[1:-1])
+    return unescaped(text[1:-1])
 
 
 def written(name: str, plain: re.Pattern[str] = NAME) -> str:
     """A name, in quotes if it needs them."""
     if plain.fullmatch(name) and name.lower() not in ("at", "for"):
         return name
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    return '"' + visible(name.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
 @lru_cache(maxsize=256)

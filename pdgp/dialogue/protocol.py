@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
-from pdgp.dialogue.acts import parse_act
-from pdgp.dialogue.referee import Options, Referee, Said, State
+from pdgp.dialogue.acts import Act, parse_act, placeholders
+from pdgp.dialogue.moves import Term
+from pdgp.dialogue.referee import Condition, Options, Referee, Said, State, bare
 from pdgp.errors import Place
 
 if TYPE_CHECKING:
@@ -79,6 +81,10 @@ class Reader(Generic[State, Said]):
         return states
 
 
+def _with_terms(terms: tuple[Term, ...], state: object, move: Act, options: object) -> list[Act]:
+    return [move._replace(terms=terms)]
+
+
 class Protocol(ABC, Generic[State, Said, Options]):
     """A dialogue game. Its moves are `Act`s, unless it has a `parse` of its own."""
 
@@ -91,6 +97,8 @@ class Protocol(ABC, Generic[State, Said, Options]):
     """Matches a line that starts a new statement, even where a bracket was left open."""
     has_trees = False
     """Whether it has `replies`."""
+    complete_forms = False
+    """Whether its rules' `forms` include a legal move whenever there is one."""
     exits: Collection[str] = ()
     """The locutions that leave a dialogue."""
     recurring: Collection[str] = ()
@@ -98,6 +106,26 @@ class Protocol(ABC, Generic[State, Said, Options]):
     statements: Mapping[str, str] = {}
     """The author's word on what no search can decide, by the number of a desideratum or guideline.
     """
+
+    @cached_property
+    def enforced(self) -> Referee[State, Said, Options]:
+        """The referee that checking, serving and auditing use: the table, and one general rule.
+
+        Once a dialogue has finished, an agent may only leave.
+        """
+
+        def over(state: State, move: Said) -> str | None:
+            return "the dialogue is over" if self.finished(state) else None
+
+        unfinished = Condition("the dialogue is not over", over, "finished")
+        changes: dict[str, dict[str, Any]] = {}
+        for locution, rule in self.referee.rules.items():
+            change = changes[locution] = {}
+            if locution not in self.exits:
+                change["requires"] = (*rule.requires, unfinished)
+            if rule.signature and rule.forms is bare:
+                change["forms"] = partial(_with_terms, placeholders(rule))
+        return self.referee.amended(changes)
 
     @abstractmethod
     def start(self, header: Header) -> State:

@@ -112,7 +112,8 @@ def guesses(text: str) -> Iterator[Move]:
         surplus = mended.count("(") - mended.count(")")
         with suppress(InputError):
             yield parse_move(mended + ")" * surplus if surplus >= 0 else mended[:surplus])
-            continue
+            if not surplus:
+                continue
         speaker, dialogue, plan, fourth, *_ = *words[1:], "?", "?"
         fields: dict[str, Any] = {
             "plan": plan,

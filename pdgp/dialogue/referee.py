@@ -6,8 +6,11 @@ States are immutable, so playing a move leaves the old state as it was.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from pdgp.errors import InputError
 
 
 class Utterance(Protocol):
@@ -20,6 +23,7 @@ class Utterance(Protocol):
 State = TypeVar("State", bound=Hashable)
 Said = TypeVar("Said", bound=Utterance)
 Options = TypeVar("Options")
+_SLIPS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, StopIteration)
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,27 @@ class Rule(Generic[State, Said, Options]):
     """The effect, in words."""
     forms: Callable[[State, Said, Options], Iterable[Said]] = bare
     """The moves worth trying, given one that has only the locution, speaker and dialogue."""
+    signature: str | None = None
+    """For an `Act`, a name for each term after its speaker, such as `"claim reason note?"`.
+
+    `?` marks one that may be left out. With no signature, any terms are taken.
+    """
+
+
+class RuleError(InputError):
+    """A rule's own code failed, so nothing is known of whether the move is legal."""
+
+    @classmethod
+    def of(cls, rule: Rule[Any, Any, Any], move: Utterance, error: Exception) -> RuleError:
+        from traceback import extract_tb
+
+        if isinstance(error, InputError):
+            return cls(error.cause, error.hint)
+        frame = extract_tb(error.__traceback__)[-1]
+        return cls(
+            f"the rule {rule.id} failed on {move}: {type(error).__name__}: {error}",
+            f"see {frame.name}, line {frame.lineno}; a rule's signature fixes a move's terms",
+        )
 
 
 class Refusal(NamedTuple):
@@ -98,14 +123,27 @@ class Referee(Generic[State, Said, Options]):
         if (rule := self.rules.get(move.locution)) is None:
             unknown = Condition[State, Said]("the protocol has it", lambda *_: None, "locution")
             return unknown, f"this protocol has no {move.locution}"
-        for condition in rule.requires:
-            if message := condition.test(state, move):
-                return condition, message
+        try:
+            for condition in rule.requires:
+                if message := condition.test(state, move):
+                    return condition, message
+        except _SLIPS as error:
+            raise RuleError.of(rule, move, error) from error
         return None
+
+    def permits(self, state: State, move: Said) -> bool:
+        """For a move that is only being tried, on which a rule may well fail."""
+        with suppress(RuleError):
+            return not self.broken(state, move)
+        return False
 
     def forced(self, state: State, move: Said) -> State:
         """The next state, for a move that is known or supposed to be legal."""
-        return self.rules[move.locution].effect(state, move)
+        rule = self.rules[move.locution]
+        try:
+            return rule.effect(state, move)
+        except _SLIPS as error:
+            raise RuleError.of(rule, move, error) from error
 
     def after(self, state: State, move: Said) -> State | None:
         """The next state, or None if the move is not legal."""
@@ -122,9 +160,7 @@ class Referee(Generic[State, Said, Options]):
         usable = (
             locution
             for locution in (self.rules if with_allowed else ())
-            if any(
-                not self.broken(state, each) for each in self.forms(state, move.speaker, locution)
-            )
+            if any(self.permits(state, each) for each in self.forms(state, move.speaker, locution))
         )
         rule = condition.rule or self.rules[move.locution].id
         return Refusal(rule, message, condition.wording, tuple(usable))

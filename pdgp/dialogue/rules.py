@@ -180,7 +180,7 @@ RULES: tuple[Rule[Dialogue, Move, Menu], ...] = (
     Rule(
         "R3",
         L.PROPOSE,
-        (*_IN, c.during(OPENING, PROPOSING), c.company, c.nothing_open, c.new_plan),
+        (*_IN, c.during(OPENING, PROPOSING), c.company, c.nothing_open, c.new_plan, c.named_steps),
         effects.propose,
         "The speaker is the Proponent, committed to the proposal. All others are Respondents.",
         _new_plans,

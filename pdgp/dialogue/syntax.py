@@ -17,8 +17,15 @@ from pdgp.files import Source, canonical
 from pdgp.parsing import Statements
 from pdgp.planning.numbers import Time, time_of
 
-_WORDING = {"NAME": "a name", "QUOTED": "a name", "LABEL": "a label", "_COMMA": "','"}
+_WORDING = {
+    "NAME": "a name",
+    "QUOTED": "a name",
+    "COMMA_DECIMAL": "a name",
+    "LABEL": "a label",
+    "_COMMA": "','",
+}
 _TIME = re.compile(r"(?:[tT]_?)?([0-9]+(?:\.[0-9]+)?)")
+_COMMA_AMOUNT = re.compile(r"=\(\s*[\w-]++(?:\([^()]*+\))?\s*+,\s*+(-?[0-9]++,[0-9]++)\s*+\)")
 _NAMES = ("speaker", "dialogue", "plan", "question", "evidence_type", "stage", "other")
 
 
@@ -41,10 +48,12 @@ _plain = lru_cache(maxsize=4096)(Term)
 
 
 def _timed(word: str, children: list[Token]) -> dict[str, Time]:
-    if not (found := _TIME.fullmatch(children[0])):
-        raise InputError(
-            f"{children[0].value!r} is not a time", "expected a number such as 7, or t_7"
-        )
+    given = children[0]
+    if given.type == "COMMA_DECIMAL":
+        cause = f"{given} is not a time, and {given.partition(',')[2]} is not a step"
+        raise InputError(cause, f"write {given.replace(',', '.')}, with a decimal point")
+    if not (found := _TIME.fullmatch(given)):
+        raise InputError(f"{given.value!r} is not a time", "expected a number such as 7, or t_7")
     return {word: time_of(found[1])}
 
 
@@ -95,17 +104,24 @@ class _Builder(Transformer[Token, Any]):
 _STATEMENTS = Statements("locutions", ["moves", "term"], _Builder(), _WORDING)
 
 
+def _parsed(text: str, start: str) -> Any:
+    if "=(" in text and (amount := _COMMA_AMOUNT.search(text)):
+        hint = f"write {amount[1].replace(',', '.')}, with a decimal point"
+        raise InputError(
+            f"{amount[1]} is not a number", hint, Source("", text).place(amount.start(1))
+        )
+    return _STATEMENTS.parse(text, start)
+
+
 def parse_term(text: str) -> Term:
     """A fact or a step, as a move would write it."""
-    term: Term = _STATEMENTS.parse(canonical(text), "term")
+    term: Term = _parsed(canonical(text), "term")
     return term
 
 
 def parse_statement(text: str) -> list[Move]:
     """The moves in a text without comments. An error's position is within that text."""
-    moves: list[Move] = (
-        [_from_json(text)] if text.lstrip()[:1] == "{" else _STATEMENTS.parse(text, "moves")
-    )
+    moves: list[Move] = [_from_json(text)] if text.lstrip()[:1] == "{" else _parsed(text, "moves")
     return moves
 
 

@@ -14,6 +14,7 @@ from pdgp.dialogue.protocol import Header, Protocol
 from pdgp.dialogue.referee import Utterance
 from pdgp.errors import InputError, Place, unknown
 from pdgp.files import Source
+from pdgp.wording import visible
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _CODE = re.compile(rf'(?:[^"%#]++|{_STRING}|")*+')
@@ -185,4 +186,4 @@ def format_transcript(transcript: Transcript, notation: str = "functional") -> s
             lines[-1] += f"  %{item.text}"
         else:
             lines.append(f"%{item.text.rstrip()}" if item else "")
-    return "".join(f"{line}\n" for line in lines)
+    return visible("".join(f"{line}\n" for line in lines), keep="\n\t")

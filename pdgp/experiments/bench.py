@@ -12,7 +12,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from pdgp.deadlines import bounded
 from pdgp.errors import InputError, TimeLimitError, unknown
+from pdgp.experiments.folders import JOURNAL
 from pdgp.experiments.runner import Progress, Result, run_jobs
 from pdgp.experiments.stamps import own_stamp, stamp
 from pdgp.experiments.suites import Instance, instances
@@ -94,6 +96,7 @@ def bench(
     in the folder `output`, and a second call goes on where the first stopped. A solver that has
     changed since is run again.
     """
+    timeout = bounded(timeout)
     folder, problems = Path(output), [Problem.named(task) for task in tasks]
     own = [sys.executable, "-m", "pdgp.cli.iccma"]
     commands = {f"pdgp-{count}": [*own, "--threads", str(count)] for count in threads} or {
@@ -117,7 +120,7 @@ def bench(
         results = run_jobs(
             _measure,
             jobs,
-            journal=folder / "journal.jsonl",
+            journal=folder / JOURNAL,
             workers=workers,
             scheduler=scheduler,
             progress=progress,

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import json
+import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib import import_module
+from itertools import count
 from pathlib import Path
+from time import sleep
 from typing import Any, TypeVar
 
-from pdgp.errors import InputError
+import msgspec
+
+from pdgp.errors import InputError, Notice, Place
+from pdgp.plugins import install, registrations
 
 _Job = TypeVar("_Job")
+_POLLS_A_SECOND = 50
 _RESUME = "with -o, the same command goes on from the results so far"
 
 Result = dict[str, Any]
@@ -38,6 +46,8 @@ def run_jobs(
     report = progress or (lambda *_: None)
     report(len(done), len(jobs))
     left = {key: job for key, job in jobs.items() if key not in done}
+    if scheduler or workers > 1:
+        work = partial(_with_plugins, registrations(), work)
     for key, result in (
         _on_cluster(work, left, scheduler) if scheduler else _results(work, left, workers)
     ):
@@ -49,15 +59,27 @@ def run_jobs(
     return {key: done[key] for key in jobs}
 
 
+def _with_plugins(registered: bytes, work: Callable[[_Job], Result], job: _Job) -> Result:
+    install(registered)
+    return work(job)
+
+
 def _recorded(journal: Path | None) -> list[tuple[str, Result]]:
     if not (journal and journal.exists()):
         return []
-    with journal.open("r+b") as stream:
-        whole, newline, _ = stream.read().rpartition(b"\n")
-        stream.truncate(
-            len(whole + newline)
-        )  # A kill may have left half a line; its job is redone.
-    return [tuple(json.loads(line)) for line in whole.splitlines()]
+    *lines, unfinished = journal.read_bytes().split(b"\n")
+    # A kill may have left half a line, whose job is redone. Anything else is not ours to cut.
+    lines += [] if b'["'.startswith(unfinished[:2]) else [unfinished]
+    found = []
+    for number, line in enumerate(lines, 1):
+        try:
+            found += [msgspec.json.decode(line, type=tuple[str, Result])] if line.strip() else []
+        except (ValueError, msgspec.DecodeError):
+            hint = "delete the line to run its job again, or choose another folder"
+            place = Place(str(journal), number, 0, line.decode(errors="replace"))
+            raise InputError("this is not a result that pdgp recorded", hint, place) from None
+    os.truncate(journal, journal.stat().st_size - len(unfinished))
+    return found
 
 
 def _results(
@@ -68,7 +90,7 @@ def _results(
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
-    pool = ProcessPoolExecutor(workers)
+    pool = ProcessPoolExecutor(min(workers, len(jobs) or 1))
     try:
         keys = {pool.submit(work, job): key for key, job in jobs.items()}
         yield from ((keys[future], future.result()) for future in as_completed(keys))
@@ -97,7 +119,20 @@ def _on_cluster(
         # Dask looks inside tuples for tasks, so each job travels closed up in a function.
         keys = {client.submit(partial(work, job), pure=False): key for key, job in jobs.items()}
         try:
-            for future in distributed.as_completed(keys, loop=client.loop):
-                yield keys[future], future.result()
+            finished = distributed.as_completed(keys, loop=client.loop)
+            while not finished.is_empty():
+                _wait_for_some(finished, client, address)
+                yield from ((keys[each], each.result()) for each in finished.next_batch())
         except (distributed.KilledWorker, distributed.CancelledError) as error:
             raise InputError(f"the cluster lost a job: {error}", _RESUME) from None
+
+
+def _wait_for_some(finished: Any, client: Any, address: str) -> None:
+    """A cluster may be scaling up, so having no workers is worth a note and not an error."""
+    for polls in count(1):
+        if finished.has_ready():
+            return
+        sleep(1 / _POLLS_A_SECOND)
+        if polls % _POLLS_A_SECOND == 0 and not client.nthreads():
+            message = f"the scheduler at {address} has no workers; waiting for one to join"
+            warnings.warn(message, Notice, stacklevel=1)

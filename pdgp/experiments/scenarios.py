@@ -78,7 +78,7 @@ class _Map:
                 "that scenario would be too large",
                 f"the limit is {_MOST_STEPS:,} steps and beliefs",
             )
-        check_value_count(recipe.values + 1)
+        check_value_count(recipe.values)
         self.recipe, self.stem, self.random = recipe, stem, Random(repr(recipe))
         self.agents = [f"A{n + 1}" for n in range(recipe.agents)]
         self.values = [f"v{n + 1}" for n in range(recipe.values)]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pdgp.abstract import Framework, Numbered
 from pdgp.abstract.generators import generate
 from pdgp.errors import InputError, Place
-from pdgp.files import read_source
+from pdgp.files import make_folder, read_source
 from pdgp.formats import FORMATS, read_framework, write_framework
 from pdgp.tables import Table
 
@@ -33,7 +33,7 @@ class Instance(NamedTuple):
 
 def instances(suite: Path, seed: int, scratch: Path) -> Iterator[Instance]:
     """Each one is written to `scratch` in one plain form, so that all solvers read the same."""
-    scratch.mkdir(parents=True, exist_ok=True)
+    make_folder(scratch)
     found = _generated(suite, seed) if suite.suffix == ".toml" else _collected(suite)
     for name, family, framework, query in found:
         if framework.kind != "dung" or not framework.arguments:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from hashlib import sha256
 from itertools import product
 from math import sqrt
 from pathlib import Path
@@ -12,10 +13,12 @@ from typing import NamedTuple
 
 from pdgp.agents.simulation import Simulation, simulate
 from pdgp.agents.strategies import strategy_named
+from pdgp.experiments.folders import JOURNAL
 from pdgp.experiments.runner import Progress, Result, run_jobs
 from pdgp.experiments.scenarios import Recipe
 from pdgp.experiments.stamps import own_stamp
 from pdgp.files import Location, make_folder
+from pdgp.plugins import registrations
 
 FLOOR = "floor"
 
@@ -66,9 +69,9 @@ def sweep(
         (Recipe(a, plans, steps, conflict=c, evidence=e, seed=s), tuple(strategies), policy)
         for a, c, e, s in grid
     ]
-    code = own_stamp() if output else None
+    code = f"{own_stamp()} {sha256(registrations()).hexdigest()[:16]}" if output else None
     keyed = {json.dumps([code, job]): job for job in jobs}
-    journal = Path(make_folder(output), "journal.jsonl") if output else None
+    journal = Path(make_folder(output), JOURNAL) if output else None
     results = run_jobs(
         _trial, keyed, journal=journal, workers=workers, scheduler=scheduler, progress=progress
     )

@@ -10,6 +10,7 @@ from pdgp.abstract import Framework
 from pdgp.errors import InputError, unknown
 from pdgp.files import Source
 from pdgp.formats.parts import Parts, fresh_names
+from pdgp.wording import visible
 
 _FORMS = {
     "arg": "arg(A)",
@@ -119,7 +120,7 @@ def render(framework: Framework) -> Iterator[str]:
     if not terms:
         yield "% no arguments\n"
     for name, term in terms.items():
-        note = " ".join(parts.notes.get(name, "").split())
+        note = visible(" ".join(parts.notes.get(name, "").split()))
         yield f"arg({term}). % {note}\n" if note else f"arg({term}).\n"
     yield from (f"att({terms[a]},{terms[b]}).\n" for a, b in parts.attacks)
     yield from (f"fact({terms[name]}).\n" for name in parts.facts)

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from pdgp.abstract import Framework
 from pdgp.formats.parts import Parts, fresh_names
+from pdgp.wording import visible
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "&": "&amp;"})
 
 
 def quoted(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
+    return '"{}"'.format(visible(text, keep="\n").translate(_ESCAPES))
 
 
 def render(framework: Framework) -> Iterator[str]:

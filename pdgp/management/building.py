@@ -17,6 +17,7 @@ from pdgp.critique.evidence import View, pooled
 from pdgp.critique.proposals import propose
 from pdgp.critique.scenario import Candidate, Scenario
 from pdgp.critique.scenario_file import GivenScenario, as_scenario
+from pdgp.deadlines import bounded, grace, time_allowed
 from pdgp.errors import TimeLimitError
 from pdgp.management.handovers import handovers
 from pdgp.management.news import beliefs_of, commitments
@@ -45,9 +46,10 @@ def build_plan(
     scenario = as_scenario(scenario)
     first = next(iter(scenario.agents))
     beliefs_of(scenario, first)
-    return _Meeting(planner_for(planner), timeout).run(
-        ManagedPlan(scenario, Candidate(name, first, Plan(())), (), ())
-    )
+    start = ManagedPlan(scenario, Candidate(name, first, Plan(())), (), ())
+    timeout = bounded(timeout)
+    with time_allowed(timeout + grace(timeout)):
+        return _Meeting(planner_for(planner), timeout).run(start)
 
 
 def _views(managed: ManagedPlan) -> dict[str, Task]:

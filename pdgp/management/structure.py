@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +14,15 @@ from pdgp.critique.findings import Standing
 from pdgp.critique.scenario import Candidate
 from pdgp.critique.scenario_file import read_scenario
 from pdgp.errors import InputError, Place
-from pdgp.files import Location, Source, create_texts, read_source, resolve
+from pdgp.files import (
+    Location,
+    Source,
+    create_texts,
+    note_input,
+    read_source,
+    relative_name,
+    resolve,
+)
 from pdgp.management.news import Commitment, Observation, beliefs_of, commitments
 from pdgp.management.plans import Dispute, ManagedPlan
 from pdgp.planning.plans import Plan, parse_plan
@@ -126,9 +133,7 @@ def structure_text(managed: ManagedPlan, scenario: Location, file: Location) -> 
     if scenario == "-":
         raise InputError("a structure cannot refer to standard input", "name the scenario's file")
     if not str(scenario).startswith("example:"):
-        scenario = Path(
-            os.path.relpath(Path(scenario).resolve(), Path(file).resolve().parent)
-        ).as_posix()
+        scenario = relative_name(scenario, Path(file).parent)
     structure = msgspec.structs.replace(structure_of(managed), scenario=str(scenario))
     return msgspec.json.format(msgspec.json.encode(structure), indent=1).decode() + "\n"
 
@@ -157,6 +162,8 @@ def read_structure(location: Location) -> Structure:
         d.part not in parts for d in structure.disputes
     ):
         raise InputError("its sub-plans do not match its steps", "", Place(source.name))
+    if structure.scenario:
+        note_input(scenario_of(structure, location))
     return structure
 
 

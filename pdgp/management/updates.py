@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pdgp.critique.beliefs import differences
 from pdgp.critique.findings import Standing
 from pdgp.critique.verdicts import Evaluation, evaluate_debate
+from pdgp.deadlines import bounded, grace, time_allowed
 from pdgp.display import Displayable
 from pdgp.errors import TimeLimitError
 from pdgp.management.news import Commitment, Observation, commitments
@@ -88,12 +89,23 @@ def update(
 ) -> Update:
     """Take in an observation, and repair the plan if it needs it. `after` is ready for the next.
 
+    If `timeout` passes in the search for a repair, the outcome says so. If it passes before it is
+    known whether the plan holds, `TimeLimitError` is raised.
+
     >>> from pdgp import manage, read_scenario
     >>> plan = manage(read_scenario("example:ngo"), "PL_B")
     >>> update(plan, "(not (route z7 z10))").holds
     True
     """
     observation = Observation((observation,)) if isinstance(observation, str) else observation
+    timeout = bounded(timeout)
+    with time_allowed(timeout + grace(timeout)):
+        return _updated(managed, observation, planner, monotonic() + timeout)
+
+
+def _updated(
+    managed: ManagedPlan, observation: Observation, planner: Planner | str | None, deadline: float
+) -> Update:
     informed = managed.informed(observation)
     if managed.ignores(observation) and managed.grounds.holds:
         vars(informed)["grounds"] = managed.grounds  # They still apply, so need not be worked out.
@@ -106,8 +118,11 @@ def update(
         return Update(managed, informed, True, Outcome.HOLDS, affected, (), repair)
     standing = (f for f in grounds.objections if f.standing is not Standing.ANSWERED)
     objections = list(dict.fromkeys(each.point.message for each in standing))
-    outcome, level, after = _repaired(informed, planner, monotonic() + timeout)
-    repair = _repair(level, managed, after) if level else None
+    try:
+        outcome, level, after = _repaired(informed, planner, deadline)
+        repair = _repair(level, managed, after) if level else None
+    except TimeLimitError:
+        outcome, after, repair = Outcome.TIMEOUT, informed, None
     return Update(managed, after, False, outcome, affected, objections, repair)
 
 

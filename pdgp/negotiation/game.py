@@ -67,6 +67,7 @@ class _Reader(Reader[Table, Act]):
 class NegotiationGame(Protocol[Table, Act, Topics]):
     name = "negotiation"
     referee = NEGOTIATION
+    complete_forms = True
     settings: Mapping[str, str] = {"hierarchy": ""}
     recurring = (Say.PASS, Say.WITHDRAW, Say.CHALLENGE)
     statements: Mapping[str, str] = _STATEMENTS

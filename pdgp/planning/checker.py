@@ -14,6 +14,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from pdgp import limits
+from pdgp.deadlines import check_time
 from pdgp.errors import InputError
 from pdgp.planning.actions import Action, Change, Moment, Update
 from pdgp.planning.diagnosis import Diagnosis
@@ -90,6 +91,7 @@ class _Checker:
     def play(self, events: list[_Event], tick: int) -> int:
         """Let these happen from `tick` on, and give the tick that follows them."""
         for (time, phase), together in groupby(events, itemgetter(0, 1)):
+            check_time()
             self._happen(tick, time, phase, [event[2] for event in together])
             tick += 1
         return tick

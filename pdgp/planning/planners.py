@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
+from pdgp.deadlines import bounded, grace, time_allowed
 from pdgp.errors import InputError, PdgpError, TimeLimitError
 from pdgp.planning.formulas import Atom
 from pdgp.planning.plans import Plan, last_plan_in
@@ -48,8 +49,19 @@ def find_plans(
     After each plan, the planner is asked again with one of its steps barred. Raises
     `TimeLimitError` if time runs out before the first valid plan.
     """
-    solve = planner_for(planner)
-    deadline, patience, found = monotonic() + timeout, timeout, Found([], [])
+    found, timeout = Found([], []), bounded(timeout)
+    try:
+        with time_allowed(timeout + grace(timeout)):
+            _search(task, count, planner_for(planner), timeout, found)
+    except TimeLimitError:
+        if not found.plans:
+            raise
+    found.plans.sort(key=lambda run: run.makespan)
+    return found
+
+
+def _search(task: Task, count: int, solve: Planner, seconds: float, found: Found) -> None:
+    deadline, patience = monotonic() + seconds, seconds
     queue, seen = deque([frozenset[Atom]()]), set[tuple[Atom, ...]]()
     for _ in range(count * _TRIES_FOR_EACH_PLAN):
         if not queue or len(found.plans) == count or (left := deadline - monotonic()) <= 0:
@@ -72,10 +84,8 @@ def find_plans(
             queue.extend(
                 barred | {call} for call in dict.fromkeys(s.call for s in reversed(plan.steps))
             )
-    if not found.plans and monotonic() >= deadline:
+    if monotonic() >= deadline:
         raise TimeLimitError
-    found.plans.sort(key=lambda run: run.makespan)
-    return found
 
 
 def planner_for(planner: Planner | str | None) -> Planner:
@@ -99,7 +109,7 @@ def kairos_planner(task: Task, seconds: float) -> Plan | None:
     except kairos.PddlError as error:
         raise InputError(f"Kairos cannot read this task: {error}") from None
     search = kairos.Planner().start(  # type: ignore[no-untyped-call]
-        problem, timeout=seconds, threads=1, stop_after_no_improvement=_POLISH_SECONDS
+        problem, timeout=bounded(seconds), threads=1, stop_after_no_improvement=_POLISH_SECONDS
     )
     try:
         deque(search.plans(0.01), maxlen=0)  # Unlike waiting, this heeds Ctrl-C.

@@ -10,6 +10,7 @@ from math import prod
 from typing import NamedTuple
 
 from pdgp import limits
+from pdgp.deadlines import check_time
 from pdgp.errors import InputError
 from pdgp.planning.actions import Action, Update
 from pdgp.planning.formulas import (
@@ -145,6 +146,7 @@ class Task:
             raise InputError(cause, f"the limit is {limits.QUANTIFIED_INSTANCES:,}")
         names = [name for name, _ in variables]
         for things in product(*ranges):
+            check_time()
             yield {**outer, **dict(zip(names, things, strict=True)), " cases": count}
 
     def instance(self, step: Step) -> Action | Undefined:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from pathlib import Path
 
 from pdgp.experiments.bench import Benchmark, Row
-from pdgp.files import Location, write_text
 from pdgp.render.plots import line_chart
 from pdgp.render.tables import aligned, as_csv
+from pdgp.wording import Lines
+
+BENCHMARK_FILES = ("results.csv", "par2.txt", "cactus.svg")
 
 
 def _groups(benchmark: Benchmark) -> dict[str, list[Row]]:
@@ -59,19 +60,19 @@ def benchmark_text(benchmark: Benchmark) -> str:
     for name, found in faults(benchmark).items():
         counts = ", ".join(f"{count} {what}" for what, count in found.items())
         notes.append(f"{name}: {counts or 'all solved, all witnesses valid'}")
-    return "\n".join([aligned(lines, right=range(1, len(names) + 2)), "", *notes])
+    return Lines.of([aligned(lines, right=range(1, len(names) + 2)), "", *notes])
 
 
-def write_benchmark(benchmark: Benchmark, folder: Location) -> None:
-    """Write `results.csv`, `par2.txt` and `cactus.svg`."""
+def benchmark_files(benchmark: Benchmark) -> dict[str, str]:
+    """The text of each of `BENCHMARK_FILES`."""
     solved = {
         n: sorted(r.seconds for r in benchmark.rows if (r.solver, r.outcome) == (n, "solved"))
         for n in benchmark.solvers
     }
     cactus = {name: list(enumerate(times, 1)) for name, times in solved.items()}
-    write_text(Path(folder, "results.csv"), [as_csv([Row._fields, *benchmark.rows])])
-    write_text(Path(folder, "par2.txt"), [benchmark_text(benchmark), "\n"])
-    write_text(
-        Path(folder, "cactus.svg"),
-        [line_chart(cactus, "queries solved", "seconds each", logarithmic=True)],
+    texts = (
+        as_csv([Row._fields, *benchmark.rows]),
+        f"{benchmark_text(benchmark)}\n",
+        line_chart(cactus, "queries solved", "seconds each", logarithmic=True),
     )
+    return dict(zip(BENCHMARK_FILES, texts, strict=True))

@@ -8,7 +8,7 @@ from typing import Any
 from pdgp.dialogue.checking import Check
 from pdgp.dialogue.protocol import Protocol, Violation
 from pdgp.errors import Place
-from pdgp.wording import counted, listed
+from pdgp.wording import Lines, counted, listed
 
 
 def dialogue_json(protocol: Protocol[Any, Any, Any], state: Any) -> dict[str, object]:
@@ -36,6 +36,7 @@ def check_json(check: Check, dialogue: str | None = None) -> dict[str, object]:
         "legal": check.legal,
         "violations": [_violation_json(each) for each in check.violations],
         "contradictions": [_violation_json(each) for each in check.contradictions],
+        "skipped": check.skipped,
         **chosen,
         "dialogues": dialogues,
     }
@@ -51,10 +52,13 @@ def check_text(check: Check, dialogue: str | None = None) -> str:
     lines.append(
         "legal" if check.legal else f"not legal: {counted(len(check.violations), 'violation')}"
     )
+    if check.skipped and check.dialogues:
+        skipped = listed(map(str, check.skipped), most=20)
+        lines.append(f"Leaving out line{'s' if check.skipped[1:] else ''} {skipped}:")
     for name in [check.name_of(dialogue)] if dialogue else check.dialogues:
         headline, *rest = dialogue_lines(check.header.protocol, check.dialogues[name])
         lines += [f"{name}: {headline}", *(f"  {line}" for line in rest)]
-    return "\n".join(lines)
+    return Lines.of(lines)
 
 
 def _violation(name: str, violation: Violation) -> Iterator[str]:

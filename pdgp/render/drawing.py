@@ -13,6 +13,7 @@ from pdgp.formats.dot import quoted
 from pdgp.render.layout import Layout, Point, lay_out
 from pdgp.render.pictures import LOOKS, MOST_SHOWN, Arrow, Picture, picture
 from pdgp.solving.given import GivenFramework, as_framework
+from pdgp.wording import visible
 
 _TEX = str.maketrans(
     {char: f"\\char{ord(char)}{{}}" for char in '\\{}$&#^_~%<>|"'}
@@ -38,7 +39,7 @@ def draw(
 def drawn(shown: Picture, form: str) -> str:
     if form not in FORMS:
         raise unknown("kind of picture", form, FORMS)
-    return "\n".join(FORMS[form](shown)) + "\n"
+    return visible("\n".join(FORMS[form](shown)), keep="\n") + "\n"
 
 
 def _laid_out(shown: Picture) -> Layout:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pdgp.critique.explaining import Explanation
 from pdgp.solving.conditions import Condition
-from pdgp.wording import listed
+from pdgp.wording import Lines, listed
 
 _DEEPEST = 40
 
@@ -47,7 +47,7 @@ def explanation_text(explanation: Explanation) -> str:
     summary = f": {explanation.summary}" if explanation.summary else ""
     verdict = "is undecided" if explanation.verdict == "depends" else f"is {explanation.verdict}"
     tree = ["  " * min(node.depth + 1, _DEEPEST) + node.sentence for node in explanation.tree]
-    return "\n".join(
+    return Lines.of(
         [
             f"{explanation.name} {verdict}{audience}{summary}.",
             *tree,

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
+from pdgp.wording import Lines, unescaped, visible
+
 if TYPE_CHECKING:
     from pdgp.solving.orders import Order, Standing
     from pdgp.solving.tasks import Acceptance, Labelling
@@ -21,18 +23,21 @@ def set_text(names: Iterable[str]) -> str:
     {a, "b, c"}
     """
     members = list(names)
-    if _AMBIGUOUS.search("".join(members)):
-        members = [_quoted(name) if _AMBIGUOUS.search(name) else name for name in members]
+    if _AMBIGUOUS.search(whole := "".join(members)) or not whole.isprintable():
+        members = [
+            _quoted(name) if _AMBIGUOUS.search(name) or not name.isprintable() else name
+            for name in members
+        ]
     return f"{{{', '.join(members)}}}"
 
 
 def _quoted(name: str) -> str:
-    return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", name))
+    return '"{}"'.format(visible(re.sub(r'["\\]', r"\\\g<0>", name)))
 
 
 def parse_set(text: str) -> list[str]:
     """The inverse of `set_text`. The braces and commas may be left out."""
-    return [bare or re.sub(r"\\(.)", r"\1", quoted) for quoted, bare in _MEMBER.findall(text)]
+    return [bare or unescaped(quoted) for quoted, bare in _MEMBER.findall(text)]
 
 
 def labelling_text(labelling: Labelling) -> str:
@@ -44,10 +49,8 @@ def acceptance_text(answer: Acceptance, argument: str, semantics: str) -> str:
     if witness is None:
         return f"{'yes: every' if accepted else 'no: no'} {semantics} extension holds {argument}"
     verb = "holds" if accepted else "leaves out"
-    return (
-        f"{'yes' if accepted else 'no'}: this {semantics} "
-        f"extension {verb} {argument}\n{set_text(witness)}"
-    )
+    answer_line = f"{'yes' if accepted else 'no'}: this {semantics} extension {verb} {argument}"
+    return Lines.of([answer_line, set_text(witness)])
 
 
 @cache

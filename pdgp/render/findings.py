@@ -9,7 +9,7 @@ from pdgp.critique.debate import Debate
 from pdgp.critique.findings import Finding, Force, Question, Standing
 from pdgp.render.runs import step_json
 from pdgp.render.tables import aligned
-from pdgp.wording import counted, listed
+from pdgp.wording import Lines, counted, listed
 
 _MOST_SHOWN = 5
 _SECTIONS = {
@@ -92,10 +92,8 @@ def critique_text(debate: Debate, *, everything: bool = False) -> str:
     for each in debate.findings:
         key = each.key, each.point.message, each.standing, each.point.minor
         by_plan[each.plan].setdefault(key, []).append(each)
-    return "\n\n".join(
-        "\n".join(_plan(debate, name, list(same.values()), everything))
-        for name, same in by_plan.items()
-    )
+    plans = (_plan(debate, name, list(same.values()), everything) for name, same in by_plan.items())
+    return Lines.of(map(Lines.of, plans), "\n\n")
 
 
 def _plan(

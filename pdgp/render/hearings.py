@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from pdgp.critique.proposals import dropped_benefits
+from pdgp.critique.verdicts import Evaluation
 from pdgp.dialogue.hearings import Hearing
-from pdgp.render.verdicts import dropped_text
+from pdgp.render.verdicts import dropped_text, evaluation_text
+from pdgp.wording import Lines
 
 
 def hearing_json(hearing: Hearing) -> dict[str, object]:
@@ -16,7 +18,7 @@ def hearing_json(hearing: Hearing) -> dict[str, object]:
     }
 
 
-def hearing_text(hearing: Hearing) -> str:
+def hearing_text(hearing: Hearing, evaluation: Evaluation) -> str:
     lines = [
         f"{plan} was {outcome}, so its arguments are withdrawn."
         for plan, outcome in hearing.withdrawn.items()
@@ -32,4 +34,4 @@ def hearing_text(hearing: Hearing) -> str:
         )
     dropped = dropped_benefits(hearing.debate.scenario, hearing.debate.proposals.values())
     lines += [dropped_text(plan, values) for plan, values in dropped.items()]
-    return "".join(f"\n{line}" for line in lines)
+    return Lines.of([evaluation_text(evaluation), *lines])

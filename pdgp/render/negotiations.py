@@ -9,7 +9,7 @@ from pdgp.negotiation.language import text
 from pdgp.negotiation.negotiating import Negotiation
 from pdgp.negotiation.plans import ORIGIN, PartialPlan
 from pdgp.render.warrants import tree_json, tree_lines
-from pdgp.wording import listed
+from pdgp.wording import Lines, listed
 
 
 def _point(plan: PartialPlan, point: int) -> str:
@@ -76,7 +76,7 @@ def partial_plan_text(plan: PartialPlan) -> str:
             )
         if link.argument:
             lines += [f"{need}, is argued:", *tree_lines(link.argument, 1)]
-    return "\n".join(lines)
+    return Lines.of(lines)
 
 
 def negotiation_json(negotiation: Negotiation) -> dict[str, object]:
@@ -106,4 +106,4 @@ def negotiation_text(negotiation: Negotiation) -> str:
             f"{name} {aim}. It does {own or 'nothing'}, "
             f"at a net cost of {plan.cost if plan else 0}."
         )
-    return "\n".join(lines).strip()
+    return Lines(Lines.of(lines).strip())

@@ -33,6 +33,7 @@ from pdgp.render.simulations import move_records, simulation_text
 from pdgp.render.structures import draw_structure, structure_lines, update_text
 from pdgp.render.verdicts import evaluation_records, evaluation_text
 from pdgp.render.warrants import draw_warrant, warrant_text
+from pdgp.wording import Lines
 
 
 def text(result: object) -> str:
@@ -41,7 +42,7 @@ def text(result: object) -> str:
         case Evaluation():
             return evaluation_text(result)
         case Hearing():
-            return evaluation_text(result.evaluate()) + hearing_text(result)
+            return hearing_text(result, result.evaluate())
         case Explanation():
             return explanation_text(result)
         case Debate():
@@ -51,7 +52,7 @@ def text(result: object) -> str:
         case Audit():
             return audit_text(result)
         case ManagedPlan():
-            return "\n".join(structure_lines(structure_of(result)))
+            return Lines.of(structure_lines(structure_of(result)))
         case Update():
             return update_text(result)
         case Warrant():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from textwrap import fill, indent
+from textwrap import fill
 
 from pdgp.dialogue.audit.desiderata import Audit, Result
 from pdgp.dialogue.audit.space import Space
@@ -13,7 +13,7 @@ from pdgp.dialogue.protocol import Bounds
 from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.transcripts import format_transcript
 from pdgp.render.tables import aligned
-from pdgp.wording import counted, listed
+from pdgp.wording import Lines, counted, listed
 
 
 def rule_rows() -> list[tuple[str, ...]]:
@@ -40,7 +40,7 @@ def stage_diagram() -> str:
     order = ["[*]", *Stage]
     arrows = sorted(edges, key=lambda edge: (order.index(edge[0]), order.index(edge[1])))
     lines = (f"    {a} --> {b}: {', '.join(sorted(edges[a, b]))}" for a, b in arrows)
-    return "\n".join(["stateDiagram-v2", *lines])
+    return Lines.of(["stateDiagram-v2", *lines])
 
 
 def _result_json(result: Result) -> dict[str, object]:
@@ -77,11 +77,15 @@ def audit_text(audit: Audit) -> str:
         f"{audit.protocol}: {counted(audit.states, 'state')} with {bounds}",
         "",
         "Decided by search, within those bounds",
-        indent(aligned(results), "  "),
+        _indented(aligned(results)),
     ]
     for name, result in audit.checks.items():
         if result.counterexample:
-            example = indent(format_transcript(result.counterexample).rstrip(), "  ")
+            example = _indented(format_transcript(result.counterexample).rstrip())
             lines += ["", f"A shortest counterexample to {name}", example]
     heading = "Desiderata and guidelines. What is stated is the author's word, and is not proved"
-    return "\n".join([*lines, "", heading, indent("\n".join(_criteria(audit)), "  ")])
+    return Lines.of([*lines, "", heading, _indented("\n".join(_criteria(audit)))])
+
+
+def _indented(text: str) -> Lines:
+    return Lines.of(f"  {line}" for line in text.split("\n"))

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 
 from pdgp.critique.findings import Finding, Standing
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario_file import GivenScenario
+from pdgp.critique.scenario import Scenario
+from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.critique.verdicts import Evaluation, Opinion, evaluate
+from pdgp.dialogue.checking import played_moves
+from pdgp.dialogue.game import PDGP_GAME
+from pdgp.dialogue.onlooker import impression
 from pdgp.dialogue.transcripts import Transcript
-from pdgp.errors import Notice
+from pdgp.errors import InputError, Notice
 from pdgp.files import Location
 from pdgp.planning.numbers import show
 from pdgp.protocols import as_transcript
@@ -21,6 +26,7 @@ from pdgp.render.explanations import condition_text
 from pdgp.render.pictures import MOST_SHOWN
 from pdgp.render.transcripts import dialogue_sections, items
 from pdgp.render.verdicts import amount_rows, decision_lines, recommendation, verdict_rows
+from pdgp.wording import listed, visible
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
@@ -35,6 +41,50 @@ def report(
     if evaluation is not None and not isinstance(evaluation, Evaluation):
         evaluation = evaluate(evaluation)
     scenario = evaluation.debate.scenario if evaluation else None
+    body = [verdicts(evaluation), *_details(evaluation)] if evaluation else []
+    body += dialogue_sections(as_transcript(transcript), scenario) if transcript else ()
+    return _page(scenario, body)
+
+
+def private_report(
+    scenario: GivenScenario,
+    transcript: Transcript | Location | None = None,
+    *,
+    agent: str | None = None,
+    audiences: Iterable[str] = (),
+) -> str:
+    """A report from the scenario's public part, what was said, and `agent`'s own part alone.
+
+    It has no recommendation, as that rests on every agent's order of values.
+    """
+    whole = as_scenario(scenario)
+    known, judges = whole.known_to(agent), [*filter(None, [agent]), *audiences]
+    if transcript:
+        said = as_transcript(transcript)
+        dialogue = list(dialogue_sections(said, whole))  # The scenario only checks its moves.
+        if said.protocol is not PDGP_GAME:
+            return _page(known, dialogue)
+        moves = ((line, move) for line, _, move, _ in played_moves(said))
+        evaluation, unjudged = impression(moves, known, judges)
+        notes = [f"{plan} is not judged: {cause}" for plan, cause in unjudged.items()]
+    elif agent:
+        alone = replace(known, agents={agent: known.agents[agent]})
+        evaluation, dialogue, notes = evaluate(alone, audiences), [], []
+    else:
+        raise InputError("there is nothing to report on", "give a transcript, an agent, or both")
+    if judges:
+        evaluation = replace(evaluation, judges={name: evaluation.judges[name] for name in judges})
+    grounds = {"what was said": transcript, f"what {agent} knows": agent}
+    notes.insert(0, f"These verdicts rest only on {listed(g for g in grounds if grounds[g])}.")
+    tables = _table(evaluation, "") + _amounts(evaluation)
+    return _page(known, [items(notes), tables, *_details(evaluation), *dialogue])
+
+
+def _details(evaluation: Evaluation) -> list[str]:
+    return [*_audiences(evaluation), *_timelines(evaluation)]
+
+
+def _page(scenario: Scenario | None, body: Iterable[str]) -> str:
     title = (scenario.title or "Which plan is acceptable to whom") if scenario else "A dialogue"
     head = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -43,13 +93,8 @@ def report(
         f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>',
         f"<style>\n{asset('.css')}</style>\n<h1>{escape(title)}</h1>",
     ]
-    body = (
-        [verdicts(evaluation), *_audiences(evaluation), *_timelines(evaluation)]
-        if evaluation
-        else []
-    )
-    body += dialogue_sections(as_transcript(transcript), scenario) if transcript else ()
-    return "\n".join([*head, *body, f"<script>\n{asset('.js')}</script>\n</html>\n"])
+    page = "\n".join([*head, *body, f"<script>\n{asset('.js')}</script>\n</html>\n"])
+    return visible(page, keep="\n")
 
 
 def asset(suffix: str) -> str:

@@ -9,7 +9,7 @@ from pdgp.planning.numbers import TOLERANCE, Quantity, Time, show
 from pdgp.planning.planners import Found
 from pdgp.planning.plans import Step
 from pdgp.planning.runs import Run
-from pdgp.wording import counted
+from pdgp.wording import Lines, counted
 
 
 def number(exact: Time | Quantity) -> float:
@@ -79,7 +79,7 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
 def run_text(
     run: Run, epsilon: float | None, *, supports: bool = False, consequences: bool = False
 ) -> str:
-    return "\n".join(_lines(run, epsilon, supports, consequences))
+    return Lines.of(_lines(run, epsilon, supports, consequences))
 
 
 def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) -> Iterator[str]:
@@ -128,15 +128,12 @@ def found_json(found: Found) -> dict[str, object]:
 
 def found_text(found: Found, agent: str) -> str:
     """Plans as a plan file has them, with all else in comments."""
-    blocks = [
-        f"; plan {n}: {counted(len(run.plan.steps), 'step')}, "
-        f"makespan {show(run.makespan)}, checked\n{run.plan}"
-        for n, run in enumerate(found.plans, 1)
-    ]
-    blocks += [
-        f"; discarded a plan that fails the check: {run.faults[0].message}\n"
-        for run in found.discarded
-    ]
-    return "\n".join(
-        blocks if found.plans else [*blocks, f"; no plan was found from {agent}'s beliefs"]
-    ).rstrip()
+    lines: list[str] = []
+    for n, run in enumerate(found.plans, 1):
+        size = f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
+        lines += [f"; plan {n}: {size}, checked", *str(run.plan).splitlines(), ""]
+    for run in found.discarded:
+        lines += [f"; discarded a plan that fails the check: {run.faults[0].message}", ""]
+    return Lines.of(
+        lines[:-1] if found.plans else [*lines, f"; no plan was found from {agent}'s beliefs"]
+    )

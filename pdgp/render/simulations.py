@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from pdgp.agents.deliberating import Deliberated
@@ -12,13 +11,13 @@ from pdgp.dialogue.moves import Locution
 from pdgp.dialogue.protocol import Protocol
 from pdgp.experiments.journey import STRATEGIES, Run, published_runs
 from pdgp.experiments.sweeps import Estimate, Trial
-from pdgp.files import Location, write_text
 from pdgp.render.plots import line_chart
 from pdgp.render.tables import aligned, as_csv
 from pdgp.render.verdicts import dropped_text
-from pdgp.wording import counted, listed
+from pdgp.wording import Lines, counted, listed
 
 L = Locution
+SWEEP_FILES = ("results.csv", "questions.svg")
 
 
 def story_line(protocol: Protocol[Any, Any, Any], move: Any) -> str | None:
@@ -44,7 +43,7 @@ def simulation_text(simulation: Simulation | Deliberated) -> str:
     lines = filter(None, (story_line(protocol, move) for move in simulation.moves))
     dropped = simulation.dropped if isinstance(simulation, Simulation) else {}
     notes = (dropped_text(plan, values) for plan, values in dropped.items())
-    return "\n".join([*lines, "", *notes, ending_text(simulation)]).strip()
+    return Lines(Lines.of([*lines, "", *notes, ending_text(simulation)]).strip())
 
 
 def move_records(simulation: Simulation | Deliberated) -> Iterator[dict[str, object]]:
@@ -129,7 +128,7 @@ def journey_text(runs: Sequence[Run]) -> str:
             f"matters in {sum(len(each) > 1 for each in by_pair)} "
             f"of {len(by_pair)} pairs; questions {totals}."
         )
-    return "\n".join([aligned(rows), "", *summary])
+    return Lines.of([aligned(rows), "", *summary])
 
 
 def _cells(trials: Sequence[Trial]) -> Iterator[tuple[str, dict[str, Estimate]]]:
@@ -165,14 +164,15 @@ def sweep_text(trials: Sequence[Trial]) -> str:
     ]
     table = aligned([["mean questions", *trials[0].questions], *rows], right=range(1, len(rows[0])))
     same, agreed = sum(t.same_outcomes for t in trials), sum(bool(t.agreed) for t in trials)
-    return (
-        f"{table}\n\n95% intervals. Of {len(trials)} scenarios, {same} "
+    summary = (
+        f"95% intervals. Of {len(trials)} scenarios, {same} "
         f"end the same under every strategy, and {agreed} in agreement."
     )
+    return Lines.of([table, "", summary])
 
 
-def write_sweep(trials: Sequence[Trial], folder: Location) -> None:
-    """Write `results.csv` and `questions.svg`."""
+def sweep_files(trials: Sequence[Trial]) -> dict[str, str]:
+    """The text of each of `SWEEP_FILES`."""
     header = [
         "agents",
         "conflict",
@@ -195,8 +195,5 @@ def write_sweep(trials: Sequence[Trial], folder: Location) -> None:
         name: sorted((share, cell[name].mean) for share, cell in by_conflict)
         for name in trials[0].questions
     }
-    write_text(Path(folder, "results.csv"), [as_csv([header, *rows])])
-    write_text(
-        Path(folder, "questions.svg"),
-        [line_chart(lines, "share of beliefs in conflict", "mean questions")],
-    )
+    chart = line_chart(lines, "share of beliefs in conflict", "mean questions")
+    return dict(zip(SWEEP_FILES, (as_csv([header, *rows]), chart), strict=True))

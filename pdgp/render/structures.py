@@ -13,7 +13,7 @@ from pdgp.planning.repairs import Level
 from pdgp.render.drawing import drawn
 from pdgp.render.pictures import MOST_SHOWN, Arrow, Box, Picture, shown_of
 from pdgp.render.verdicts import dropped_text, verdict_sentences
-from pdgp.wording import counted, listed
+from pdgp.wording import Lines, counted, listed
 
 _MOST_LISTED = 12
 _LEVELS = {
@@ -149,4 +149,4 @@ def update_text(update: Update) -> str:
         lines += [f"Repaired by {_LEVELS[repair.level]}:", *_difference(update, repair)]
         lines += [dropped_text(name, repair.dropped)] if repair.dropped else []
         lines += verdict_sentences(repair.evaluation, name)
-    return "\n".join([*lines, *filter(None, [_ENDINGS.get(update.outcome)])])
+    return Lines.of([*lines, *filter(None, [_ENDINGS.get(update.outcome)])])

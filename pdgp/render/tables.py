@@ -6,12 +6,14 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+from pdgp.wording import Lines, visible
+
 
 def aligned(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> str:
     """Columns two spaces apart. Those in `right` are set flush right."""
-    cells = [[str(cell) for cell in row] for row in rows]
+    cells = [[visible(str(cell)) for cell in row] for row in rows]
     widths, flush_right = [max(map(len, column)) for column in zip(*cells, strict=True)], set(right)
-    return "\n".join(
+    return Lines.of(
         "  ".join(
             cell.rjust(widths[n]) if n in flush_right else cell.ljust(widths[n])
             for n, cell in enumerate(row)

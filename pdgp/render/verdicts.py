@@ -15,7 +15,7 @@ from pdgp.render.explanations import condition_json, condition_text
 from pdgp.render.extensions import standing_json
 from pdgp.render.runs import amount_json, number
 from pdgp.render.tables import aligned
-from pdgp.wording import listed
+from pdgp.wording import Lines, listed
 
 _STATUS_NOTE = (
     "status ranges over all orders of the declared values, with goal last unless an audience "
@@ -227,9 +227,9 @@ def evaluation_text(evaluation: Evaluation) -> str:
         if str(condition) not in ("always", "never"):
             sentences.append(f"  It is {condition_text(condition)}.")
     blocks = [
-        f"{aligned(verdict_rows(evaluation, evaluation.audiences))}\n{_LEGEND}",
+        Lines.of([aligned(verdict_rows(evaluation, evaluation.audiences)), Lines(_LEGEND)]),
         aligned(amount_rows(evaluation)),
-        "\n".join([recommendation(evaluation), *decision_lines(evaluation)]),
-        "\n".join(sentences),
+        Lines.of([recommendation(evaluation), *decision_lines(evaluation)]),
+        Lines.of(sentences),
     ]
-    return "\n\n".join(filter(None, blocks))
+    return Lines.of(filter(None, blocks), "\n\n")

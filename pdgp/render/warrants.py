@@ -9,7 +9,7 @@ from pdgp.negotiation.dialectics import Tree, Warrant
 from pdgp.negotiation.language import complement, text
 from pdgp.render.drawing import drawn
 from pdgp.render.pictures import Arrow, Box, Picture
-from pdgp.wording import listed
+from pdgp.wording import Lines, listed
 
 _MOST_STEPS = 8
 
@@ -82,8 +82,8 @@ def warrant_text(warrant: Warrant) -> str:
             f"{'is warranted' if warrant.trees else 'has an argument'}"
         ),
     }
-    trees = ("\n".join(tree_lines(tree)) for tree in warrant.trees)
-    return "\n\n".join([f"{warrant.answer}: {why[warrant.answer]}.", *trees])
+    trees = (Lines.of(tree_lines(tree)) for tree in warrant.trees)
+    return Lines.of([f"{warrant.answer}: {why[warrant.answer]}.", *trees], "\n\n")
 
 
 def draw_warrant(warrant: Warrant, form: str = "svg") -> str:

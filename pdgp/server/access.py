@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hmac
 import re
+import secrets
 from collections.abc import Iterable
 from ipaddress import ip_address
 
@@ -37,7 +38,8 @@ class Access:
         if not admin_token and (outer := [n for n in (host, *names) if not _is_loopback(n)]):
             cause = f"serving on {outer[0] or 'every address'} needs an admin token"
             raise InputError(cause, "set PDGP_ADMIN_TOKEN, or give --admin-token")
-        self._admin_token = admin_token
+        self.admin_token = admin_token or secrets.token_hex(24)
+        self._admits_guests = not admin_token
         self._hosts = {*_LOCAL_NAMES, host.lower(), *names}
 
     def check_site(self, request: Request) -> None:
@@ -49,12 +51,15 @@ class Access:
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             raise HttpError(403, "the Origin header names another site")
 
-    def check_admin(self, request: Request) -> None:
-        wanted = self._admin_token
-        if wanted and not hmac.compare_digest(bearer(request).encode(), wanted.encode()):
-            raise HttpError(
-                401, "this needs the admin token", hint="send Authorization: Bearer TOKEN"
-            )
+    def is_host(self, request: Request, *, guests: bool) -> bool:
+        """False for a guest, who has no token. A wrong token is refused, not taken for none."""
+        token = bearer(request)
+        if not token and guests and self._admits_guests:
+            return False
+        if not hmac.compare_digest(token.encode(), self.admin_token.encode()):
+            hint = "send Authorization: Bearer TOKEN; pdgp serve prints it unless it is given one"
+            raise HttpError(401, "this needs the admin token", hint=hint)
+        return True
 
 
 def bearer(request: Request) -> str:

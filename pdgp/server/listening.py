@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 from time import monotonic
 
 import msgspec
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
 from pdgp.critique.questions.catalogue import questions
+from pdgp.dialogue.hearings import require_pdgp
 from pdgp.dialogue.transcripts import Transcript, format_transcript
 from pdgp.errors import InputError
 from pdgp.render.dialogues import dialogue_json
 from pdgp.render.findings import questions_json
 from pdgp.render.transcripts import move_item, standing, trees
+from pdgp.server.exhibit import Exhibit
 from pdgp.server.messages import (
     After,
     Dialogues,
@@ -28,24 +30,28 @@ from pdgp.server.messages import (
 )
 from pdgp.server.offers import offers
 from pdgp.server.operations import Call, Operations
-from pdgp.server.scenarios import opinion_on
 
 OPERATIONS = Operations()
 _PAGE = 1_000
+_SHORT_PAGE = 100
 _HEARTBEAT_SECONDS = 15
 
 
-def _played(call: Call, after: int) -> list[Played]:
-    records = call.service.rooms.store.moves(call.room.name, after, _PAGE)
+def _played(call: Call, after: int, most: int = _PAGE) -> list[Played]:
+    records = call.service.rooms.store.page(call.room.name, after, most)
     return [Played(r.number, r.speaker, r.text) for r in records if r.number <= call.room.count]
 
 
-@OPERATIONS.add("GET", "/dialogues", guard="admin", gives=Dialogues)
+@OPERATIONS.add("GET", "/dialogues", guard="guest", gives=Dialogues)
 async def list_dialogues(call: Call) -> Dialogues:
-    """Every dialogue, the oldest first."""
+    """Every dialogue, the oldest first. A guest is not shown the host's."""
     store = call.service.rooms.store
     return Dialogues(
-        [Listed(n, game, store.agents(n), size) for n, game, size in store.dialogues()]
+        [
+            Listed(name, game, store.agents(name), size)
+            for name, game, size in store.dialogues()
+            if call.by_host or not store.is_hosted(name)
+        ]
     )
 
 
@@ -53,28 +59,31 @@ async def list_dialogues(call: Call) -> Dialogues:
 @OPERATIONS.add("GET", "/dialogues/{id}")
 async def get_state(call: Call) -> Document:
     """Where the dialogue stands, with the keys of `pdgp check --json`, and whose token this is."""
-    room = call.room
+    room, state = call.room, call.room.state
     about = {
         "id": room.name,
         "agents": room.header.agents,
         "agent": call.agent,
         "count": room.count,
     }
-    return about | dialogue_json(room.protocol, room.state)
+    return about | await room.work(lambda: dialogue_json(room.protocol, state))
 
 
 @OPERATIONS.add("GET", "/dialogues/{id}/commitments")
 async def get_commitments(call: Call) -> Document:
     """Each agent's public commitments."""
-    return {"commitments": call.room.protocol.commitments(call.room.state)}
+    room = call.room
+    return {"commitments": await room.work(lambda: room.protocol.commitments(room.state))}
 
 
 @OPERATIONS.add("GET", "/dialogues/{id}/legal-moves", gives=Offers)
 async def get_legal_moves(call: Call) -> Offers:
     """What this token's agent may say now."""
-    exhibit = call.service.exhibit
-    plans = exhibit.published(call.agent) if exhibit else {}
-    return Offers(call.agent, list(offers(call.room, call.agent, plans)))
+    room, agent, known = call.room, call.agent, call.service.own_plans
+    if call.trusted and agent not in known:
+        known[agent] = await call.solve(Exhibit.own_plans, agent)
+    plans = known[agent] if call.trusted else {}
+    return Offers(agent, await room.work(lambda: list(offers(room, agent, plans))))
 
 
 @OPERATIONS.add("GET", "/dialogues/{id}/questions")
@@ -87,11 +96,12 @@ async def get_questions(call: Call) -> Document:
 @OPERATIONS.add("GET", "/dialogues/{id}/transcript", gives="text/plain")
 async def get_transcript(call: Call) -> str:
     """The moves as text that `pdgp check` reads."""
-    room = call.room
-    head = format_transcript(Transcript.of([], header=room.header))
-    return head + "".join(
-        f"{record.text}\n" for record in call.service.rooms.store.moves(room.name)
-    )
+    pieces, seen = [format_transcript(Transcript.of([], header=call.room.header))], 0
+    while moves := _played(call, seen, _SHORT_PAGE):
+        pieces.append("".join(f"{each.move}\n" for each in moves))
+        seen += len(moves)
+        await asyncio.sleep(0)  # Other dialogues go on meanwhile.
+    return "".join(pieces)
 
 
 @OPERATIONS.add("GET", "/dialogues/{id}/moves", takes=Since, gives=Moves)
@@ -105,6 +115,7 @@ async def get_moves(call: Call) -> Moves:
         and not call.service.rooms.closing
     ):
         await room.news(left)
+        call.check_token()
     return Moves(_played(call, since.after), room.count, room.passes)
 
 
@@ -125,6 +136,8 @@ async def get_events(call: Call) -> StreamingResponse:
         while not call.service.rooms.closing:
             if call.room.count <= seen:
                 await call.room.news(_HEARTBEAT_SECONDS)
+            if call.holder() is None:
+                return
             moves = _played(call, seen)
             seen += len(moves)
             yield (
@@ -142,20 +155,21 @@ async def get_events(call: Call) -> StreamingResponse:
 @OPERATIONS.add("GET", "/dialogues/{id}/verdicts", takes=Whose)
 async def get_verdicts(call: Call) -> Document:
     """Verdicts on what has been said, for an order of values; by default your own."""
-    room, exhibit = call.room, call.service.exhibit
-    records = call.service.rooms.store.moves(room.name)
-    scenario = exhibit.known_to(call.agent, room.header.agents) if exhibit else None
-    order = call.given.audience or (call.agent if scenario else "")
-    return await run_in_threadpool(lambda: opinion_on(room.transcript(records), scenario, order))
+    room, agent = call.room, call.agent if call.trusted else None
+    require_pdgp(Transcript.of([], room.name, room.header))
+    order = call.given.audience or agent or ""
+    return await call.solve(Exhibit.opinion, room.name, room.count, agent, order)
 
 
 @OPERATIONS.add("GET", "/dialogues/{id}/view", takes=After)
 async def get_view(call: Call) -> Document:
     """For the page: the moves after a number and where the dialogue stands, as HTML."""
-    room = call.room
-    played = _played(call, call.given.after)
-    return {
-        "moves": [move_item(room.protocol, room.protocol.parse(each.move)[0]) for each in played],
-        "count": room.count,
-        "standing": standing(room.protocol, room.state) + trees(room.protocol, room.state),
-    }
+    room, played = call.room, _played(call, call.given.after)
+    game, state, count = room.protocol, room.state, room.count
+    return await room.work(
+        lambda: {
+            "moves": [move_item(game, game.parse(each.move)[0]) for each in played],
+            "count": count,
+            "standing": standing(game, state) + trees(game, state),
+        }
+    )

@@ -24,6 +24,10 @@ class NewDialogue(Struct, forbid_unknown_fields=True):
     settings: dict[str, str] = {}
 
 
+class Seat(Struct, forbid_unknown_fields=True):
+    agent: Name
+
+
 class Tokens(Struct):
     """They are shown only now."""
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from pdgp.dialogue.acts import Act, placeholders
 from pdgp.dialogue.game import PDGP_GAME
-from pdgp.dialogue.moves import Locution, Term
+from pdgp.dialogue.moves import Locution, Move, Term
 from pdgp.dialogue.rules import Menu
 from pdgp.server.messages import Offer
 from pdgp.server.rooms import Room
@@ -20,7 +21,7 @@ _BLANK = re.compile(r"\b(?:PLAN\d+|OPTION|ELEMENT|EVIDENCE|ACTION|PREMISE|VALUE)
 
 
 def legal_moves(room: Room, agent: str, menu: Any = None) -> Iterator[Any]:
-    return islice(room.protocol.referee.legal_moves(room.state, agent, menu), _MOST)
+    return islice(room.protocol.enforced.legal_moves(room.state, agent, menu), _MOST)
 
 
 def offers(room: Room, agent: str, plans: Mapping[str, tuple[Term, ...]]) -> Iterator[Offer]:
@@ -32,10 +33,17 @@ def offers(room: Room, agent: str, plans: Mapping[str, tuple[Term, ...]]) -> Ite
         )
         moves[:0] = (replace(move, content=plans[move.plan]) for move in named)
     for move in moves:
-        text, asks = str(move), move.locution in (Locution.QUESTION, Locution.CHALLENGE)
-        blanks = [move.question] if asks else []
-        blanks += (
-            () if getattr(move, "plan", "") in plans and move.content else _BLANK.findall(text)
-        )
-        sentence = room.protocol.narrate(move) or text
-        yield Offer(text, move.locution, sentence, list(dict.fromkeys(blanks)))
+        sentence = room.protocol.narrate(move) or str(move)
+        yield Offer(str(move), move.locution, sentence, list(dict.fromkeys(_blanks(room, move))))
+
+
+def _blanks(room: Room, move: Any) -> Iterator[str]:
+    if isinstance(move, Act):
+        named = placeholders(room.protocol.referee.rules[move.locution])
+        yield from (term.name for term in move.terms if term in named)
+    elif isinstance(move, Move):
+        if move.content:  # One of the agent's own plans, which is offered whole.
+            return
+        if move.locution in (Locution.QUESTION, Locution.CHALLENGE):
+            yield move.question
+    yield from _BLANK.findall(str(move))

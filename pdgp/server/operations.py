@@ -8,31 +8,41 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from pdgp import limits
+from pdgp.critique.scenario import Scenario
+from pdgp.dialogue.moves import Term
 from pdgp.errors import InputError
 from pdgp.files import canonical
 from pdgp.server.access import Access, HttpError, bearer
 from pdgp.server.messages import Document, Problem
 from pdgp.server.rooms import Room, Rooms
-
-if TYPE_CHECKING:
-    from pdgp.server.scenarios import Exhibit
+from pdgp.server.workers import Workers
 
 JSON = "application/json"
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
+_SECURITY: dict[str, list[Document]] = {
+    "open": [],
+    "guest": [{"admin": []}, {}],
+    "admin": [{"admin": []}],
+    "agent": [{"agent": []}],
+}
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
 class Service:
     rooms: Rooms
     access: Access
-    exhibit: Exhibit | None
+    scenario: Scenario | None
+    workers: Workers
+    own_plans: dict[str, Mapping[str, tuple[Term, ...]]] = field(default_factory=dict)
+    """Each agent's plans as it would publish them, once they have been asked for."""
 
 
 @dataclass
@@ -43,9 +53,35 @@ class Call:
     request: Request
     room: Room = field(init=False)
     agent: str = ""
+    by_host: bool = False
     body: bytes = b""
     given: Any = None
     """The body or the query, as the operation's `takes`."""
+
+    @property
+    def dialogue(self) -> str:
+        return canonical(self.request.path_params["id"])
+
+    @property
+    def trusted(self) -> bool:
+        """Whether it may see its agent's own part of the scenario. A guest may pick any name."""
+        scenario = self.service.scenario
+        return bool(self.room.hosted and scenario and self.agent in scenario.agents)
+
+    def holder(self) -> str | None:
+        """The agent for whom its token speaks now. The host may have replaced it."""
+        return self.service.rooms.store.holder(self.dialogue, bearer(self.request))
+
+    def check_token(self) -> str:
+        if (agent := self.holder()) is None:
+            hint = "send Authorization: Bearer TOKEN"
+            raise HttpError(401, "this needs one of the dialogue's tokens", hint=hint)
+        return agent
+
+    async def solve(self, job: Callable[..., _T], *arguments: object) -> _T:
+        """Do a job in another process. A dialogue's jobs take turns, and so do the host's."""
+        lane = self.dialogue if self.agent else ""
+        return await self.service.workers.run(lane, self.request, job, *arguments)
 
 
 Handler = Callable[[Call], Awaitable[Any]]
@@ -55,7 +91,8 @@ Handler = Callable[[Call], Awaitable[Any]]
 class Operation:
     method: Literal["GET", "POST"]
     path: str
-    guard: Literal["open", "admin", "agent"]
+    guard: Literal["open", "guest", "admin", "agent"]
+    """`guest` is as `admin`, but needs no token if the referee was not given one."""
     handler: Handler
     takes: Any = None
     gives: Any = Document
@@ -72,7 +109,7 @@ class Operation:
         except InputError as error:
             where = {"line": error.place.line, "column": error.place.column} if error.place else {}
             return failure(HttpError(422, error.cause, hint=error.hint, **where))
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
             return failure(HttpError(503, f"the database cannot be used: {error}"))
         except ClientDisconnect:
             return Response(status_code=400)
@@ -85,14 +122,11 @@ class Operation:
     async def _call(self, service: Service, request: Request) -> Call:
         call = Call(service, request)
         service.access.check_site(request)
-        if self.guard == "admin":
-            service.access.check_admin(request)
+        if self.guard in ("guest", "admin"):
+            call.by_host = service.access.is_host(request, guests=self.guard == "guest")
         elif self.guard == "agent":
-            name = canonical(request.path_params["id"])
-            if (agent := service.rooms.store.holder(name, bearer(request))) is None:
-                hint = "send Authorization: Bearer TOKEN"
-                raise HttpError(401, "this needs one of the dialogue's tokens", hint=hint)
-            call.room, call.agent = service.rooms.room(name), agent
+            call.agent = call.check_token()
+            call.room = await service.rooms.room(call.dialogue)
         try:
             if self.method == "POST":
                 call.body = await _body(request)
@@ -124,8 +158,8 @@ class Operations(list[Operation]):
     def add(
         self, method: Literal["GET", "POST"], path: str, **more: Any
     ) -> Callable[[Handler], Handler]:
-        """Every route under a dialogue needs one of its tokens."""
-        guard: Any = "agent" if path.startswith("/dialogues/{id}") else more.pop("guard", "open")
+        """Unless it says otherwise, a route under a dialogue needs one of its tokens."""
+        guard = more.pop("guard", "agent" if path.startswith("/dialogues/{id}") else "open")
 
         def declare(handler: Handler) -> Handler:
             self.append(Operation(method, path, guard, handler, **more))
@@ -152,19 +186,25 @@ def openapi(operations: Iterable[Operation]) -> Document:
         parameters: list[Document] = [
             {"name": name, "in": "header", "schema": text} for name in each.headers
         ]
-        failures = [403, 422, *[401] * (each.guard != "open"), *[413] * (each.method == "POST")]
+        failures = [
+            403,
+            422,
+            503,
+            *[401] * (each.guard != "open"),
+            *[413] * (each.method == "POST"),
+        ]
         responses = {each.status: each.gives, **dict.fromkeys(failures, Problem), **each.errors}
         found: Document = {
             "operationId": each.handler.__name__,
             "description": inspect.getdoc(each.handler),
-            "security": [] if each.guard == "open" else [{each.guard: []}],
+            "security": _SECURITY[each.guard],
             "parameters": parameters,
             "responses": {
                 str(status): {"description": HTTPStatus(status).phrase, "content": content(kind)}
                 for status, kind in sorted(responses.items())
             },
         }
-        if each.guard == "agent":
+        if "{id}" in each.path:
             parameters.append({"name": "id", "in": "path", "required": True, "schema": text})
         if each.method == "POST":
             found["requestBody"] = {"required": True, "content": content(each.takes)}

@@ -90,6 +90,9 @@ async function follow(dialogue, token) {
 
 // The lobby
 
+const seats = (id, tokens) =>
+  Object.entries(tokens).map(([agent, own]) => make("li", {}, make("a", { href: link(id, own), target: "_blank" }, `Play as ${agent}`), `, or give ${agent} the token ${own}`));
+
 async function lobby(token) {
   $("lobby").hidden = false;
   const form = $("create").elements;
@@ -99,19 +102,23 @@ async function lobby(token) {
   onSubmit("create", async ({ id, agents, protocol, goal }) => {
     const settings = protocol === "pdgp" ? {} : { goal };
     const { tokens } = await ask("dialogues", token, { id, agents: agents.split(",").map((name) => name.trim()), protocol, settings });
-    const item = ([agent, own]) => make("li", {}, make("a", { href: link(id, own), target: "_blank" }, `Play as ${agent}`), `, or give ${agent} the token ${own}`);
-    $("links").replaceChildren(...Object.entries(tokens).map(item));
+    $("links").replaceChildren(...seats(id, tokens));
+  });
+  onSubmit("replace", async ({ dialogue, agent }) => {
+    const { tokens } = await ask(`dialogues/${encodeURIComponent(dialogue)}/tokens`, token, { agent: agent.trim() });
+    $("replaced").replaceChildren(...seats(dialogue, tokens));
   });
   try {
     const { dialogues } = await ask("dialogues", token);
     $("known").replaceChildren(...dialogues.map(({ id }) => make("option", { value: id })));
     form.id.value = `D${dialogues.length + 1}`;
-    $("admin").hidden = true;
+    $("admin").hidden = Boolean(token);
+    $("replace").hidden = !token;
   } catch (error) {
     $("admin").hidden = error.status !== 401;
     if (token || error.status !== 401) throw error;
   }
-  await explore(token);
+  if (token) await explore(token);
 }
 
 // The scenario
@@ -166,7 +173,7 @@ async function explore(token) {
 // The token stays after the #, which a browser never sends.
 window.onhashchange = () => location.reload();
 const place = new URLSearchParams(location.hash.slice(1));
-const started = place.has("dialogue") ? Promise.all([follow(place.get("dialogue"), place.get("token")), explore()]) : lobby();
+const started = place.has("dialogue") ? follow(place.get("dialogue"), place.get("token")) : lobby(place.get("admin"));
 started.catch((error) => {
   complain(error);
   if (place.has("dialogue")) lobby();

@@ -6,44 +6,65 @@ import asyncio
 import secrets
 import sqlite3
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
+
+from starlette.concurrency import run_in_threadpool
 
 from pdgp.dialogue.headers import distinct_agents, settings_of
 from pdgp.dialogue.protocol import Header
-from pdgp.dialogue.transcripts import Transcript
 from pdgp.errors import InputError, unknown
 from pdgp.files import canonical
 from pdgp.protocols import protocol
+from pdgp.server.access import HttpError
 from pdgp.server.store import Record, Store
 
 _KEPT_IN_MEMORY = 2_000
+_PAGE = 1_000
+_LIGHT_CHARACTERS = 20_000
+"""Work on more text than this could keep other dialogues waiting."""
+_T = TypeVar("_T")
 
 
 class Room:
-    def __init__(self, header: Header, records: Iterable[Record]) -> None:
+    def __init__(self, header: Header, *, hosted: bool) -> None:
         self.header = header
+        self.hosted = hosted
         self.name, self.protocol = header.dialogue, header.protocol
-        self.state, self.count = self.protocol.start(header), 0
-        for record in records:
-            self.state = self.protocol.referee.forced(self.state, self.parsed(record))
-            self.count += 1
+        self.state, self.count, self.characters = self.protocol.start(header), 0, 0
+        self.loaded = False
         self.floor = asyncio.Lock()
         """Held from judging a move until it is on disk."""
         self.passes: dict[str, int] = {}
         """For each agent that has ever passed, how many times since the last move."""
         self._news = asyncio.Event()
+        self._desk = asyncio.Lock()
 
-    def parsed(self, record: Record) -> Any:
-        return self.protocol.parse(record.text)[0]
+    async def work(self, job: Callable[[], _T], characters: int | None = None) -> _T:
+        """Do a job whose time grows with some text, by default the whole dialogue's.
 
-    def transcript(self, records: Iterable[Record]) -> Transcript:
-        return Transcript.of(map(self.parsed, records), self.name, self.header)
+        A long one runs in a thread, and a room has one such at a time.
+        """
+        if (self.characters if characters is None else characters) <= _LIGHT_CHARACTERS:
+            return job()
+        async with self._desk:
+            return await run_in_threadpool(job)
 
-    def advance(self, state: Any) -> None:
-        self.state, self.count = state, self.count + 1
+    def replay(self, records: Iterable[Record]) -> None:
+        for record in records:
+            try:
+                move = self.protocol.parse(record.text)[0]
+                self.state = self.protocol.enforced.forced(self.state, move)
+            except (InputError, AssertionError) as error:
+                cause = f"move {record.number} of {self.name} is damaged in the database"
+                raise HttpError(503, cause, hint=getattr(error, "cause", "")) from None
+            self.count, self.characters = self.count + 1, self.characters + len(record.text)
+
+    def advance(self, state: Any, text: str) -> None:
+        self.state, self.count, self.characters = state, self.count + 1, self.characters + len(text)
         self.passes = dict.fromkeys(self.passes, 0)
         self.announce()
 
@@ -58,6 +79,10 @@ class Room:
                 await self._news.wait()
 
 
+def _new_token() -> str:
+    return secrets.token_hex(24)
+
+
 class Rooms:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -67,7 +92,13 @@ class Rooms:
         self._unsaved: list[tuple[Record, asyncio.Future[None]]] = []
 
     def create(
-        self, name: str, agents: Sequence[str], game: str, settings: Mapping[str, str]
+        self,
+        name: str,
+        agents: Sequence[str],
+        game: str,
+        settings: Mapping[str, str],
+        *,
+        hosted: bool,
     ) -> dict[str, str]:
         """Each agent's token."""
         chosen, names = protocol(game), distinct_agents([canonical(agent) for agent in agents])
@@ -77,16 +108,38 @@ class Rooms:
         if not all(each.value.isprintable() for each in settings_of(header)):
             raise InputError("a name or setting has a character that cannot be printed")
         chosen.start(header)
-        tokens = {agent: secrets.token_hex(24) for agent in names}
-        self.store.add_dialogue(name, chosen.name, header.settings, tokens)
+        tokens = {agent: _new_token() for agent in names}
+        self.store.add_dialogue(name, chosen.name, header.settings, tokens, hosted=hosted)
         return tokens
 
-    def room(self, name: str) -> Room:
+    def replace_token(self, name: str, agent: str) -> str:
+        if agent not in (agents := self.store.agents(name)):
+            raise unknown("agent", agent, agents)
+        self.store.replace_token(name, agent, token := _new_token())
+        if room := self._in_use.get(name):
+            room.announce()  # Whoever is listening with the old token is then turned away.
+        return token
+
+    async def room(self, name: str) -> Room:
+        room = self._held(name)
+        if not room.loaded:
+            async with room.floor:
+                while page := self.store.page(name, room.count, _PAGE):
+                    self.check_open()
+                    await room.work(partial(room.replay, page), sum(len(r.text) for r in page))
+                room.loaded = True
+        return room
+
+    def check_open(self) -> None:
+        if self.closing:
+            raise HttpError(503, "the referee is stopping")
+
+    def _held(self, name: str) -> Room:
         if (room := self._in_use.get(name)) is None:
             stored = self.store.dialogue(name)
             assert stored
             header = Header(protocol(stored[0]), name, self.store.agents(name), stored[1])
-            room = self._in_use[name] = Room(header, self.store.moves(name))
+            room = self._in_use[name] = Room(header, hosted=self.store.is_hosted(name))
         self._recent[name] = room
         self._recent.move_to_end(name)
         if len(self._recent) > _KEPT_IN_MEMORY:

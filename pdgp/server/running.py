@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import socket
-from collections.abc import Callable, Iterable
-from contextlib import closing
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 
 from pdgp import limits
 from pdgp.errors import InputError
@@ -19,11 +20,13 @@ except ModuleNotFoundError as error:
     raise InputError(f"the referee needs {error.name}", _hint) from None
 
 from pdgp.critique.scenario_file import GivenScenario, as_scenario
+from pdgp.plugins import registrations
 from pdgp.server.app import application
 from pdgp.server.operations import Service
 from pdgp.server.rooms import Rooms
-from pdgp.server.scenarios import Exhibit
 from pdgp.server.store import Store
+from pdgp.server.worker import Briefing
+from pdgp.server.workers import Workers
 
 
 def serve(
@@ -35,21 +38,26 @@ def serve(
     admin_token: str | None = None,
     allow_hosts: Iterable[str] = (),
     ready: Callable[[str], object] = lambda url: None,
+    host_link: Callable[[str], object] = lambda link: print(link, file=sys.stderr),
 ) -> None:
-    """Referee dialogues until the process is told to stop. `ready` is given the address."""
+    """Referee dialogues until the process is told to stop. `ready` is given the address.
+
+    With no `admin_token` one is made, and `host_link` is first given the address that holds it.
+    """
     access = Access(host, admin_token, allow_hosts)
+    shown = as_scenario(scenario) if scenario else None
     with closing(Store(database)) as store, _listening(host, port) as listener:
         rooms = Rooms(store)
+        workers = Workers(Briefing(store.path, shown, registrations()))
 
         class Server(uvicorn.Server):
             async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
                 rooms.close()
+                workers.close()
                 await super().shutdown(sockets)
 
         config = uvicorn.Config(
-            application(
-                Service(rooms, access, Exhibit(as_scenario(scenario)) if scenario else None)
-            ),
+            application(Service(rooms, access, shown, workers)),
             log_level="warning",
             access_log=False,
             lifespan="off",
@@ -58,8 +66,23 @@ def serve(
             limit_concurrency=limits.CONNECTIONS,
             timeout_graceful_shutdown=3,
         )
-        ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        Server(config).run([listener])
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        if not admin_token:
+            host_link(f"{url}/#admin={access.admin_token}")
+        ready(url)
+        with _taking_short_turns():
+            Server(config).run([listener])
+
+
+@contextmanager
+def _taking_short_turns() -> Iterator[None]:
+    """A thread at work on a long dialogue would otherwise hold up each step of a move by 5 ms."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(2e-5)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _listening(host: str, port: int) -> socket.socket:

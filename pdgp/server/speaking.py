@@ -10,7 +10,7 @@ from pdgp import limits
 from pdgp.errors import InputError
 from pdgp.files import Source, canonical
 from pdgp.server.access import HttpError
-from pdgp.server.messages import Illegal, NewDialogue, NewMove, Pass, Played, Problem, Tokens
+from pdgp.server.messages import Illegal, NewDialogue, NewMove, Pass, Played, Problem, Seat, Tokens
 from pdgp.server.offers import legal_moves
 from pdgp.server.operations import Call, Operations
 from pdgp.server.rooms import Room
@@ -22,7 +22,7 @@ OPERATIONS = Operations()
 @OPERATIONS.add(
     "POST",
     "/dialogues",
-    guard="admin",
+    guard="guest",
     takes=NewDialogue,
     gives=Tokens,
     status=201,
@@ -33,7 +33,25 @@ async def create_dialogue(call: Call) -> Tokens:
     rooms, new = call.service.rooms, call.given
     if rooms.store.dialogue(name := canonical(new.id)):
         raise HttpError(409, f"there is already a dialogue {name}")
-    return Tokens(name, rooms.create(name, new.agents, new.protocol, new.settings))
+    tokens = rooms.create(name, new.agents, new.protocol, new.settings, hosted=call.by_host)
+    return Tokens(name, tokens)
+
+
+@OPERATIONS.add(
+    "POST",
+    "/dialogues/{id}/tokens",
+    guard="admin",
+    takes=Seat,
+    gives=Tokens,
+    status=201,
+    errors={404: Problem},
+)
+async def replace_token(call: Call) -> Tokens:
+    """Give an agent a new token. Its old one stops working at once."""
+    rooms, agent = call.service.rooms, canonical(call.given.agent)
+    if not rooms.store.dialogue(name := call.dialogue):
+        raise HttpError(404, f"there is no dialogue {name}")
+    return Tokens(name, {agent: rooms.replace_token(name, agent)})
 
 
 @OPERATIONS.add(
@@ -48,7 +66,7 @@ async def create_dialogue(call: Call) -> Tokens:
 async def play_move(call: Call) -> Played:
     """Play a move, durably. A retry with the same key gets the same answer."""
     room, rooms, agent = call.room, call.service.rooms, call.agent
-    move, text = _move_in(call)
+    move, text = await room.work(lambda: _move_in(call), len(call.body))
     if move.speaker != agent or room.protocol.dialogue_of(move) not in (None, room.name):
         raise HttpError(403, f"this token speaks only for {agent}, in dialogue {room.name}")
     key = call.request.headers.get("idempotency-key") or call.given.idempotency_key
@@ -56,19 +74,21 @@ async def play_move(call: Call) -> Played:
         if key and (earlier := rooms.store.move_with_key(room.name, agent, key)):
             if earlier.text == text:
                 return Played(earlier.number, agent, text)
-            raise _illegal(call, f"this key was used for move {earlier.number}", "idempotency-key")
+            raise await _illegal(
+                call, f"this key was used for move {earlier.number}", "idempotency-key"
+            )
         if room.count >= limits.SERVED_MOVES:
             raise HttpError(413, f"a dialogue may have up to {limits.SERVED_MOVES:,} moves")
-        if refusal := room.protocol.referee.refusal(room.state, move):
-            raise _illegal(call, **refusal._asdict())
-        following = room.protocol.referee.forced(room.state, move)
+        if refusal := room.protocol.enforced.refusal(room.state, move):
+            raise await _illegal(call, **refusal._asdict())
+        following = room.protocol.enforced.forced(room.state, move)
         await rooms.save(Record(room.name, room.count + 1, agent, text, key))
-        room.advance(following)
+        room.advance(following, text)
         return Played(room.count, agent, text)
 
 
-def _illegal(call: Call, message: str, rule: str, **more: object) -> HttpError:
-    legal = [str(move) for move in legal_moves(call.room, call.agent)]
+async def _illegal(call: Call, message: str, rule: str, **more: object) -> HttpError:
+    legal = await call.room.work(lambda: list(map(str, legal_moves(call.room, call.agent))))
     return HttpError(409, message, rule=rule, **more, legal_moves=legal)
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from pdgp import limits
 from pdgp.errors import InputError, Place
 from pdgp.files import Location
 
@@ -38,6 +40,22 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
     COMMIT;
 """
+# Not in the schema above, so that a database from before it was added needs no migration.
+_HOSTED = "CREATE TABLE IF NOT EXISTS hosted (dialogue TEXT PRIMARY KEY REFERENCES dialogues)"
+_FLAWS = {
+    "SELECT * FROM pragma_integrity_check(1) WHERE integrity_check != 'ok'": "{}",
+    'SELECT "table" FROM pragma_foreign_key_check': "some {} belong to no dialogue",
+    "SELECT id FROM dialogues WHERE NOT json_valid(settings) OR typeof(protocol) != 'text'": (
+        "the settings of {} cannot be read"
+    ),
+    "SELECT id FROM dialogues EXCEPT SELECT dialogue FROM agents WHERE seat >= 0 "
+    "AND length(name) AND length(token_hash)": "{} has no agents",
+    "SELECT dialogue FROM moves GROUP BY dialogue HAVING count(*) != max(number)": (
+        "{} has lost some moves"
+    ),
+    "SELECT speaker, text, idempotency_key FROM moves LIMIT 0": "",
+}
+"""Queries that find nothing in a sound database, each with what it means if they do."""
 
 
 class Record(NamedTuple):
@@ -55,12 +73,33 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
-class Store:
+class Archive:
+    """The moves, for a process that only reads them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._db = sqlite3.connect(path)
+
+    def moves(self, dialogue: str, after: int = 0, most: int = -1) -> Iterator[Record]:
+        query = "SELECT * FROM moves WHERE dialogue = ? AND number > ? ORDER BY number LIMIT ?"
+        return map(Record._make, self._db.execute(query, [dialogue, after, most]))
+
+    def page(self, dialogue: str, after: int, most: int) -> list[Record]:
+        """The next moves, though fewer if they are long."""
+        records, size = [], 0
+        for record in self.moves(dialogue, after, most):
+            records.append(record)
+            if (size := size + len(record.text)) > limits.REQUEST_BYTES:
+                break
+        return records
+
+
+class Store(Archive):
     def __init__(self, location: Location) -> None:
-        path = Path(location).resolve()
+        path = Path(os.path.realpath(location))
         try:
             path.touch(0o600)
-            self._db = sqlite3.connect(path)
+            super().__init__(path)
             self._prepare(path)
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", error)
@@ -91,13 +130,31 @@ class Store:
             self._db.execute(f"PRAGMA {setting}")
         if not tables:
             self._db.executescript(_SCHEMA)
+        self._check_sound()
+        self._db.execute(_HOSTED)
+
+    def _check_sound(self) -> None:
+        try:
+            found = ((self._db.execute(query).fetchone(), flaw) for query, flaw in _FLAWS.items())
+            cause = next((flaw.format(*row) for row, flaw in found if row), "")
+        except sqlite3.DatabaseError as error:
+            cause = str(error)
+        if cause:
+            hint = "restore a backup, or try sqlite3's .recover; a new name starts afresh"
+            raise InputError(f"the database is damaged: {' '.join(cause.split())}", hint)
 
     def close(self) -> None:
         self._db.close()
         self._lock.close()
 
     def add_dialogue(
-        self, name: str, protocol: str, settings: Mapping[str, str], tokens: Mapping[str, str]
+        self,
+        name: str,
+        protocol: str,
+        settings: Mapping[str, str],
+        tokens: Mapping[str, str],
+        *,
+        hosted: bool,
     ) -> None:
         seats = (
             (name, n, agent, _digest(token)) for n, (agent, token) in enumerate(tokens.items())
@@ -106,6 +163,17 @@ class Store:
             row = name, protocol, json.dumps(settings)
             self._db.execute("INSERT INTO dialogues VALUES (?, ?, ?)", row)
             self._db.executemany("INSERT INTO agents VALUES (?, ?, ?, ?)", seats)
+            if hosted:
+                self._db.execute("INSERT INTO hosted VALUES (?)", [name])
+
+    def is_hosted(self, name: str) -> bool:
+        """Whether the host created it, and so vouches that its agents are who they say."""
+        return bool(self._db.execute("SELECT 1 FROM hosted WHERE dialogue = ?", [name]).fetchone())
+
+    def replace_token(self, dialogue: str, agent: str, token: str) -> None:
+        query = "UPDATE agents SET token_hash = ? WHERE dialogue = ? AND name = ?"
+        with self._db:
+            self._db.execute(query, [_digest(token), dialogue, agent])
 
     def dialogue(self, name: str) -> tuple[str, dict[str, str]] | None:
         """Its protocol and settings."""
@@ -133,10 +201,6 @@ class Store:
     def add_moves(self, records: Iterable[Record]) -> None:
         with self._db:
             self._db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", records)
-
-    def moves(self, dialogue: str, after: int = 0, most: int = -1) -> Sequence[Record]:
-        query = "SELECT * FROM moves WHERE dialogue = ? AND number > ? ORDER BY number LIMIT ?"
-        return list(map(Record._make, self._db.execute(query, [dialogue, after, most])))
 
     def move_with_key(self, dialogue: str, speaker: str, key: str) -> Record | None:
         query = "SELECT * FROM moves WHERE dialogue = ? AND speaker = ? AND idempotency_key = ?"

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from time import monotonic
+from typing import TypeVar
 
+from pdgp.deadlines import bounded
 from pdgp.errors import InputError, TimeLimitError
 
 _USUAL_THREADS = 4
 _MOST_THREADS = 64
+_BETWEEN_CHECKS = 4096
+_Item = TypeVar("_Item")
 
 
 class Effort:
@@ -23,8 +29,15 @@ class Effort:
         if not 1 <= threads <= _MOST_THREADS:
             raise InputError(f"cannot use {threads} threads", f"give 1 to {_MOST_THREADS}")
         self.threads = threads
-        self._deadline = None if timeout is None else monotonic() + timeout
+        self._deadline = None if timeout is None else monotonic() + bounded(timeout)
 
     def check(self) -> None:
         if self._deadline is not None and monotonic() >= self._deadline:
             raise TimeLimitError
+
+    def checking(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """The items, with a look at the clock before every few thousand."""
+        remaining = iter(items)
+        while batch := list(islice(remaining, _BETWEEN_CHECKS)):
+            self.check()
+            yield from batch

@@ -61,18 +61,19 @@ def _stamped(graph: Graph, encodings: tuple[str, ...], effort: Effort) -> Loaded
     spared = literals["defeated"]
     literals["defeated"] = -spared
     with program.control.backend() as backend:
-        rules.stamp(backend, {f"{name}(0)": each for name, each in literals.items()})
-        _when_no_attacker(backend, graph, spared, literals["in"])
+        rules.stamp(backend, {f"{name}(0)": each for name, each in literals.items()}, effort)
+        _when_no_attacker(backend, graph, spared, literals["in"], effort)
         if "defended" in literals:
-            _when_no_attacker(backend, graph, literals["defended"], spared)
+            _when_no_attacker(backend, graph, literals["defended"], spared, effort)
     return Loaded(program, literals)
 
 
-def _when_no_attacker(backend: Backend, graph: Graph, heads: Ints, atoms: Ints) -> None:
+def _when_no_attacker(
+    backend: Backend, graph: Graph, heads: Ints, atoms: Ints, effort: Effort
+) -> None:
     """Derive each argument's head when none of its attackers has its atom."""
     attackers = graph.reverse
     absent = (-atoms[attackers.targets]).tolist()
-    for head, (start, stop) in zip(
-        heads.tolist(), pairwise(attackers.starts.tolist()), strict=True
-    ):
+    spans = zip(heads.tolist(), pairwise(attackers.starts.tolist()), strict=True)
+    for head, (start, stop) in effort.checking(spans):
         backend.add_rule([head], absent[start:stop])

@@ -118,7 +118,7 @@ def ranking_program(
     rules = template(("orders_acyclic",), "att(a,b,v,w). #external out(a). #external over(w,v).")
     a, b, v, w = attacks
     with program.control.backend() as backend:
-        rules.stamp(backend, {"out(a)": out[a], "out(b)": out[b], "over(w,v)": over[w, v]})
+        rules.stamp(backend, {"out(a)": out[a], "out(b)": out[b], "over(w,v)": over[w, v]}, effort)
     return program, out, over
 
 

@@ -10,6 +10,7 @@ Acceptance(accepted=False, witness=('hawk',))
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -70,6 +71,10 @@ def _reasoner(framework: Framework, semantics: str, options: Options) -> Reasone
     return other_reasoner(faced, Semantics.named(semantics), effort)
 
 
+def _first(reasoner: Reasoner, limit: int | None) -> Iterator[Mask]:
+    return islice(reasoner.extensions(), limit and min(limit, sys.maxsize))
+
+
 def extension(
     framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
 ) -> Extension | None:
@@ -91,7 +96,7 @@ def extensions(
     reasoner = _reasoner(framework, semantics, options)
     if limit == 1:
         return iter(() if (found := reasoner.find()) is None else (framework.names(found),))
-    return map(framework.names, islice(reasoner.extensions(), limit))
+    return map(framework.names, _first(reasoner, limit))
 
 
 def labellings(
@@ -109,7 +114,7 @@ def labellings(
         from pdgp.solving.beyond import Consequences
 
         defeated_by = partial(Consequences(faced, _effort(options)).of, predicate="defeated")
-    for members in islice(_reasoner(framework, semantics, options).extensions(), limit):
+    for members in _first(_reasoner(framework, semantics, options), limit):
         defeated = defeated_by(members)
         yield Labelling(*map(framework.names, (members, defeated, ~members & ~defeated)))
 

@@ -12,6 +12,7 @@ import numpy as np
 from clingo import Backend, HeuristicType, Observer
 
 from pdgp.abstract import Ints
+from pdgp.solving.effort import Effort
 from pdgp.solving.program import control
 
 
@@ -37,7 +38,7 @@ class Template(Observer):
     def reads(self, atom: str) -> bool:
         return any(self.atoms[atom] in map(abs, body) for _, _, body in self._rules)
 
-    def stamp(self, backend: Backend, literals: Mapping[str, Ints]) -> None:
+    def stamp(self, backend: Backend, literals: Mapping[str, Ints], effort: Effort) -> None:
         """Add a copy of the rules for each index, with `literals` in place of the atoms."""
         copies = {self.atoms[atom]: each for atom, each in literals.items()}
         count = len(next(iter(literals.values())))
@@ -51,10 +52,12 @@ class Template(Observer):
             if not body:
                 backend.add_rule(np.ravel([copies[atom] for atom in head]).tolist(), choice=True)
                 continue
-            for each_head, each_body in zip(copied(head), copied(body), strict=True):
+            for each_head, each_body in effort.checking(
+                zip(copied(head), copied(body), strict=True)
+            ):
                 backend.add_rule(each_head, each_body, choice)
         for atom, kind, bias, priority in self._hints:
-            for each in copies[atom].tolist():
+            for each in effort.checking(copies[atom].tolist()):
                 backend.add_heuristic(each, kind, bias, priority, [])
 
 

@@ -102,12 +102,12 @@ _BUILT_IN = (
              SUGGESTION, options.other_plan_same_goal, needs_steps=False),
 )
 # fmt: on
-_catalogue = {question.id: question for question in _BUILT_IN}
+CATALOGUE = {question.id: question for question in _BUILT_IN}
 
 
 def questions() -> list[Question]:
     """Every question, layer by layer."""
-    return sorted(_catalogue.values(), key=lambda question: question.layer)
+    return sorted(CATALOGUE.values(), key=lambda question: question.layer)
 
 
 def defeating_questions() -> list[Question]:
@@ -124,22 +124,22 @@ def standard_id(written: str) -> str:
 
 
 def is_question(standard: str) -> bool:
-    return standard in _catalogue
+    return standard in CATALOGUE
 
 
 def question(written: str) -> Question:
     """The question with this id, in any spelling."""
-    if (found := _catalogue.get(standard_id(written))) is None:
-        raise unknown("question", written, _catalogue)
+    if (found := CATALOGUE.get(standard_id(written))) is None:
+        raise unknown("question", written, CATALOGUE)
     return found
 
 
 def register_question(new: Question) -> None:
     """Add a question of your own. Every later critique and evaluation asks it."""
-    if not _ID.fullmatch(new.id) or standard_id(new.id) in _catalogue:
+    if not _ID.fullmatch(new.id) or standard_id(new.id) in CATALOGUE:
         raise InputError(
             f"the id {new.id!r} is malformed or taken", "use a new one, such as CQX-01"
         )
     if new.layer not in LAYERS:
         raise InputError(f"there is no layer {new.layer}", "give a layer from 1 to 7")
-    _catalogue[standard_id(new.id)] = replace(new, id=standard_id(new.id), extension=True)
+    CATALOGUE[standard_id(new.id)] = replace(new, id=standard_id(new.id), extension=True)

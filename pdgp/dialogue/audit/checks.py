@@ -78,7 +78,7 @@ def agreement_reachable(space: Space) -> Flaw | None:
 def all_locutions_reachable(space: Space) -> Flaw | None:
     """Each locution is legal somewhere."""
     used = {move.locution for move in space.moves}
-    if not (unused := [each for each in space.protocol.referee.rules if each not in used]):
+    if not (unused := [each for each in space.protocol.enforced.rules if each not in used]):
         return None
     number, attempt = _nearest_attempt(space, unused[0])
     return flaw(space, f"{listed(unused, most=30)} can never be played{attempt}", number)
@@ -86,7 +86,7 @@ def all_locutions_reachable(space: Space) -> Flaw | None:
 
 def _nearest_attempt(space: Space, locution: str) -> tuple[int, str]:
     """The first state in which a move breaks as few of its rule's preconditions as can be."""
-    referee, best = space.protocol.referee, (-1, 0, "")
+    referee, best = space.protocol.enforced, (-1, 0, "")
     requires = referee.rules[locution].requires
     for number, state in enumerate(space.states):
         for move in (

@@ -29,7 +29,7 @@ class Retractions:
                     return
 
     def _can_shed(self, state: Any, agent: str, commitment: str) -> bool:
-        protocol, referee = self._protocol, self._protocol.referee
+        protocol, referee = self._protocol, self._protocol.enforced
 
         def rid(later: Any) -> bool:
             return commitment not in protocol.commitments(later).get(agent, ())

@@ -47,7 +47,7 @@ class Space:
         return number
 
     def successors(self, state: Any) -> Iterator[tuple[Any, Any]]:
-        referee = self.protocol.referee
+        referee = self.protocol.enforced
         for agent in self.agents:
             for move in referee.legal_moves(state, agent, self.menu):
                 yield move, referee.forced(state, move)

@@ -103,6 +103,7 @@ class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
     settings: Mapping[str, str] = {"goal": "goal", "relevance": "on"}
     begins = re.compile(r'\s*+(?:(?:[\w.-]++|"[^"]*+")\s*+){1,2}:')
     has_trees = True
+    complete_forms = True
     recurring = (A.SKIP,)
     statements: Mapping[str, str] = _STATEMENTS
 

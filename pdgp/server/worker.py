@@ -1,0 +1,57 @@
+"""One of the referee's worker processes. Jobs and answers are pickles, each after its length."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sys
+import threading
+import warnings
+from pathlib import Path
+from queue import SimpleQueue
+from struct import Struct
+from typing import NamedTuple
+
+from pdgp import plugins
+from pdgp.critique.scenario import Scenario
+from pdgp.errors import InputError, Notice
+from pdgp.server.exhibit import Exhibit
+from pdgp.server.store import Archive
+
+LENGTH = Struct("!Q")
+
+
+class Briefing(NamedTuple):
+    database: Path
+    scenario: Scenario | None
+    registered: bytes
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return LENGTH.pack(len(data)) + data
+
+
+def _listen(inbox: SimpleQueue[bytes]) -> None:
+    """A thread of its own, so that the worker ends with the referee even in the middle of a job."""
+    while len(head := sys.stdin.buffer.read(LENGTH.size)) == LENGTH.size:
+        inbox.put(sys.stdin.buffer.read(*LENGTH.unpack(head)))
+    os._exit(0)
+
+
+def work() -> None:
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr  # A plugin may print.
+    warnings.simplefilter("ignore", Notice)
+    inbox = SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=[inbox], daemon=True).start()
+    briefing: Briefing = pickle.loads(inbox.get())
+    plugins.install(briefing.registered)
+    exhibit = Exhibit(Archive(briefing.database), briefing.scenario)
+    while True:
+        job, given = pickle.loads(inbox.get())
+        try:
+            answer = job(exhibit, *given)
+        except InputError as error:
+            answer = error
+        answers.write(framed(answer))
+        answers.flush()
