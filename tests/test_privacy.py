@@ -44,7 +44,7 @@ BOBS = [
         },
         {
             "secret": {"by": "Bob", "steps": "(go a b)\n(go b c)", "demotes": ["fun"]},
-            "secreted": {"by": "Bob", "steps": "(go a c)", "amounts": {"fun": 5}},
+            "secreted": {"by": "Bob", "steps": "(go a c)", "label": "hush"},
         },
     ),
 ]

@@ -25,7 +25,7 @@ RUNS = {
     "init": ("domain.pddl problem.pddl van.plan", "domain.pddl van.plan"),
     "questions": ("", ""),
     "validate": ("domain.pddl problem.pddl van.plan", ""),
-    "plan": ("delivery.toml -n 1 --timeout 20", "delivery.toml problem.pddl"),
+    "plan": ("delivery.toml --agent driver -n 1 --timeout 20", "delivery.toml problem.pddl"),
     "build": ("relay.toml", "relay.toml domain.pddl"),
     "update": (f"delivery.toml {LOST}", "delivery.toml problem.pddl"),
     "explain": ("delivery.toml by-van", ""),
@@ -78,9 +78,8 @@ def desk(cli, tmp_path):
     for name in ("delivery", "oslo", "picture-mirror", "nixon", "hal-carla"):
         pdgp.copy_example(name)
     shutil.copytree("delivery", ".", dirs_exist_ok=True)
-    Path("van.plan").write_text(
-        pdgp.format_plan(pdgp.read_scenario("delivery.toml").plans["by-van"].plan)
-    )
+    steps = pdgp.read_scenario("delivery.toml").plans["by-van"].plan.steps
+    Path("van.plan").write_text("\n".join(map(str, steps)))
     Path("suite.toml").write_text('tiny = { family = "grid", size = 9 }')
     cli("pdgp simulate delivery.toml -o t.dialogue")
     return cli
@@ -93,13 +92,13 @@ def test_every_command_is_covered():
 @pytest.mark.parametrize("name", [name for name in having("--output") if RUNS[name][1]])
 def test_no_output_is_an_input_however_it_is_spelt(desk, name):
     for number, file in enumerate(RUNS[name][1].split()):
-        Path(soft := f"soft{number}").symlink_to(file)
+        Path(soft := f"soft{number}.svg").symlink_to(file)
         Path(hard := f"hard{number}").hardlink_to(file)
         before = contents()
         for spelling in (file, f"delivery/../{file}", soft, hard):
             status, _, error = desk(line(name, f"-o {spelling}"))
             assert (status, contents()) == (2, before), spelling
-            assert re.search("destroy|exists|folder|HTML", error), error
+            assert re.search("destroy|exists|folder|HTML|name", error), error
 
 
 @pytest.mark.parametrize("name", having("--save"))
@@ -162,7 +161,9 @@ def test_a_time_limit_may_be_endless(desk, name):
 
 def test_huge_numbers_and_hard_limits(desk):
     assert len(desk(line("solve", f"--limit {10**23} --json")).json["extensions"]) == 2
-    for text in (line("bench"), line("plan", "--planner 'cp van.plan {plan}'")):
+    Path("planner.sh").write_text(f"#!/bin/sh\ncat {Path('van.plan').resolve()}")
+    Path("planner.sh").chmod(0o755)
+    for text in (line("bench"), line("plan", "--planner ./planner.sh")):
         run = shell(f"ulimit -v 3000000 -t 50; {text}")
         assert run.returncode == 0, run.stderr
 
@@ -207,8 +208,8 @@ def test_text_stays_text_in_every_command(desk):
     Path("delivery.toml").write_text(
         re.sub("title = .*", lambda _: f'title = "{EVIL}"', text.replace("trust =", "#"))
     )
-    attack = {"format": "pdgp-framework", "version": 1, "arguments": [json.loads(f'"{EVIL}"')]}
-    Path("f.json").write_text(json.dumps(attack))
+    framework = pdgp.ValueFramework({json.loads(f'"{EVIL}"'): "v"}, [])
+    pdgp.write_framework(framework, "f.json")
     Path("t.dialogue").unlink()
     assert desk("pdgp simulate delivery.toml -o t.dialogue").status == 0
     plan = json.loads(f'"{EVIL}p"')

@@ -69,7 +69,7 @@ def test_nobody_is_said_to_concede_or_agree():
         "propose(A, D, P, circumstances(=(fuel(van), 1,5)))",
         "testify(A, D, open at 1,5)",
         '{"locution": "testify", "speaker": "A", "dialogue": "D", "evidence": "=(fuel, 1,5)"}',
-        "(propose :sender: A :content(dialogue: D proposal: P (plan((go(x) at 1,5)))))",
+        "(propose :sender: A :content(dialogue: D proposal: P, (plan((go(x) at 1,5)))))",
     ],
 )
 def test_a_decimal_comma_is_refused(move):

@@ -27,6 +27,7 @@ from pdgp.critique.proposals import Proposal
 from pdgp.critique.scenario import GOAL, Scenario
 from pdgp.errors import unknown
 from pdgp.solving.tasks import labellings
+from pdgp.wording import visible
 
 
 class Argument(NamedTuple):
@@ -135,8 +136,8 @@ class Compilation:
                 name, note = f"prefer({high},{low})", f"{high} matters more than {low}"
             else:
                 continue
-            notes[name] = note
-            meta.append((name, *attack))
+            notes[visible(name)] = note
+            meta.append((visible(name), *attack))
         return ExtendedFramework(notes, self.attacks, meta, notes=notes)
 
 
@@ -168,7 +169,7 @@ class _Compiler:
         note: str,
         source: Proposal | Finding | Evidence,
     ) -> str:
-        name = stem = f"{role}({','.join(about)})"
+        name = stem = visible(f"{role}({','.join(about)})")
         while name in self.result.arguments:
             self.uses[stem] += 1
             name = f"{stem}#{self.uses[stem] + 1}"

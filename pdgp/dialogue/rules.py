@@ -13,7 +13,7 @@ The referee, the list of legal moves and `docs/protocol.md` all read this one ta
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ from msgspec.structs import replace
 from pdgp.dialogue import conditions as c, effects
 from pdgp.dialogue.moves import SIGNATURES, Locution, Move, Stage, Term
 from pdgp.dialogue.referee import Referee, Rule
-from pdgp.dialogue.state import Dialogue, Role
+from pdgp.dialogue.state import Amendment, Dialogue, Role
 from pdgp.planning.numbers import Time
 
 L = Locution
@@ -68,13 +68,14 @@ def _backed(move: Move, menu: Menu) -> Iterator[Move]:
     )
 
 
+def _steps(amendments: Iterable[Amendment]) -> list[Term]:
+    """Sorted, as the state's maps come in a different order in each process."""
+    return sorted((each.step for each in amendments), key=lambda step: (step.start or 0, str(step)))
+
+
 def _attacks(state: Dialogue, move: Move, menu: Menu) -> Iterator[Move]:
     if state.proposal and not state.open.attack:
-        proposed = (
-            each.step
-            for part in (state.open.undecided, state.open.adopted)
-            for each in part.values()
-        )
+        proposed = [*_steps(state.open.undecided.values()), *_steps(state.open.adopted.values())]
         for element in chain(
             menu.elements, (step for step in proposed if step not in menu.elements)
         ):
@@ -110,22 +111,18 @@ def _new_actions(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
 
 
 def _open_actions(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
-    return (
-        replace(move, action=each.step)
-        for each in (state.open.undecided.values() if state.proposal else ())
-    )
+    steps = _steps(state.open.undecided.values()) if state.proposal else ()
+    return (replace(move, action=step) for step in steps)
 
 
 def _accepted_plans(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
     plans = [] if state.proposal else [state.selected] if state.selected else state.accepted
-    return (replace(move, plan=plan) for plan in plans)
+    return (replace(move, plan=plan) for plan in sorted(plans))
 
 
 def _accepted_pairs(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
     may_rank = state.stage is PROPOSING and not state.proposal and move.speaker in state.present
-    pairs = (
-        (one, other) for one in (state.accepted if may_rank else ()) for other in state.accepted
-    )
+    pairs = product(sorted(state.accepted) if may_rank else (), repeat=2)
     return (replace(move, plan=one, other=other) for one, other in pairs)
 
 

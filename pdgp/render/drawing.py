@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from html import escape
 from itertools import pairwise
 from math import atan2, degrees
 
@@ -11,6 +10,7 @@ from pdgp.abstract import Audience
 from pdgp.errors import unknown
 from pdgp.formats.dot import quoted
 from pdgp.render.layout import Layout, Point, lay_out
+from pdgp.render.markup import escape
 from pdgp.render.pictures import LOOKS, MOST_SHOWN, Arrow, Picture, picture
 from pdgp.solving.given import GivenFramework, as_framework
 from pdgp.wording import visible

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from html import escape
 
 from pdgp.abstract.metalevel import Attack
 from pdgp.dialogue.protocol import Reply
 from pdgp.errors import unknown
 from pdgp.render.drawing import drawn
+from pdgp.render.markup import escape
 from pdgp.render.pictures import MOST_SHOWN, Arrow, Box, Picture, shown_of
 
 _STATUS = {"in": "accepted", "out": "rejected"}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from html import escape
 from pathlib import Path
 
 from pdgp.critique.findings import Finding, Standing
@@ -23,6 +22,7 @@ from pdgp.planning.numbers import show
 from pdgp.protocols import as_transcript
 from pdgp.render.drawing import draw
 from pdgp.render.explanations import condition_text
+from pdgp.render.markup import escape
 from pdgp.render.pictures import MOST_SHOWN
 from pdgp.render.transcripts import dialogue_sections, items
 from pdgp.render.verdicts import amount_rows, decision_lines, recommendation, verdict_rows

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from html import escape
 from itertools import islice
 from typing import Any
 
@@ -14,6 +13,7 @@ from pdgp.dialogue.protocol import Protocol
 from pdgp.dialogue.transcripts import Transcript
 from pdgp.errors import InputError, Place
 from pdgp.render.dialogues import dialogue_lines
+from pdgp.render.markup import escape
 from pdgp.render.replies import reply_trees
 
 
