@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 import pdgp
-from pdgp.planning.planners import kairos_planner
-from pdgp.planning.repairs import changes
+from pdgp.planning.planners.external import kairos_planner
+from pdgp.planning.repair.repairs import changes
 
 SCENARIO = (
     'domain="domain.pddl"\nproblem="problem.pddl"\n[agents.A]\n[plans.P]\nby="A"\nfile="p0.plan"'

@@ -20,7 +20,7 @@ from statistics import median
 from inputs import LASTING, courier_files, deliberation_text, market_text, transcript_text
 
 import pdgp
-from pdgp.parsing import new_parser
+from pdgp.support.parsing import new_parser
 
 PDGP = [sys.executable, "-m", "pdgp"]
 

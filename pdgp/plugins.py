@@ -10,10 +10,10 @@ from typing import Any
 
 import cloudpickle
 
-from pdgp.agents.strategies import STRATEGIES
+from pdgp.agents.pdgp.strategies import STRATEGIES
 from pdgp.critique.questions import catalogue
-from pdgp.errors import InputError
-from pdgp.protocols import REGISTERED
+from pdgp.dialogue.registry import REGISTERED
+from pdgp.support.errors import InputError
 
 _installed = b""
 

@@ -1,5 +1,6 @@
 """The docs show what the product does. Run this file to rewrite their generated parts."""
 
+import ast
 import inspect
 import os
 import re
@@ -44,8 +45,10 @@ def api_row(name):
 
 def api_tables():
     names = {title: [] for title in TOPICS.values()}
-    for home, its in pdgp._HOMES.items():
-        names[TOPICS[home.partition(".")[0]]] += its
+    for statement in ast.parse((ROOT / "pdgp/__init__.pyi").read_text(encoding="utf-8")).body:
+        if isinstance(statement, ast.ImportFrom):
+            topic = TOPICS[statement.module.partition(".")[0]]
+            names[topic] += (each.name for each in statement.names)
     return "\n\n".join(
         f"## {title}\n\n{table([['Name', 'What it is or gives'], *map(api_row, sorted(its))])}"
         for title, its in names.items()
@@ -53,7 +56,7 @@ def api_tables():
 
 
 TOPICS = {
-    "critique": "Scenarios and verdicts",
+    **dict.fromkeys(["scenario", "critique", "evaluation"], "Scenarios and verdicts"),
     "planning": "PDDL and plans",
     "management": "Plan management",
     **dict.fromkeys(["abstract", "formats"], "Frameworks"),
@@ -61,9 +64,9 @@ TOPICS = {
     **dict.fromkeys(["dialogue", "protocols"], "Dialogues and protocols"),
     **dict.fromkeys(["agents", "experiments"], "Agents and experiments"),
     **dict.fromkeys(["server", "client"], "The live referee"),
-    "negotiation": "t-DeLP and negotiation",
+    "tdelp": "t-DeLP",
     "render": "Pictures and reports",
-    **dict.fromkeys(["errors", "files"], "Errors and examples"),
+    "support": "Errors and examples",
 }
 CONSTANTS = {
     "CONCESSIONS": "The concession functions by name. Add yours to use it in a program.",

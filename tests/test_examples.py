@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pdgp
-from pdgp.files import shipped
+from pdgp.support.files import shipped
 
 CHECKOUT = Path(__file__).parents[1]
 

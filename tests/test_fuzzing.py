@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 import workshop
-from test_planning import ADL, ADL_PROBLEM
+from planning.test_validation import ADL, ADL_PROBLEM
 
 import pdgp
-from pdgp.files import Source, read_source, resolve
 from pdgp.render.dialogues import check_json, check_text
+from pdgp.support.files import Source, read_source, resolve
 
 pytestmark = pytest.mark.filterwarnings("ignore::pdgp.Notice")
 

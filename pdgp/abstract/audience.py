@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from pdgp import limits
-from pdgp.errors import InputError, unknown
-from pdgp.files import canonical
+from pdgp.support import limits
+from pdgp.support.errors import InputError, unknown
+from pdgp.support.files import canonical
 
 GOAL = "goal"
 """The reserved value of reaching the goal at all. It does not count towards the limit."""

@@ -15,12 +15,12 @@ from typing import ClassVar, Literal, overload
 
 import numpy as np
 
-from pdgp import limits
 from pdgp.abstract.audience import GOAL, Audience, check_value_count
 from pdgp.abstract.graph import Graph, Ints, Mask
-from pdgp.display import Displayable
-from pdgp.errors import InputError, unknown
-from pdgp.files import canonical
+from pdgp.support import limits
+from pdgp.support.display import Displayable
+from pdgp.support.errors import InputError, unknown
+from pdgp.support.files import canonical
 
 Kind = Literal["dung", "vaf", "eaf", "setaf"]
 Attacks = Iterable[tuple[str, str]] | Graph

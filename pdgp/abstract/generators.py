@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdgp import limits
 from pdgp.abstract.audience import check_value_count
 from pdgp.abstract.frameworks import ExtendedFramework, Framework, Numbered, ValueFramework
 from pdgp.abstract.graph import Graph, Ints
-from pdgp.errors import InputError, unknown
+from pdgp.support import limits
+from pdgp.support.errors import InputError, unknown
 
 _REWIRED = 0.3
 _Edges = tuple[Ints, Ints]

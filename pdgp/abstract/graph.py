@@ -104,14 +104,18 @@ class Graph:
                     queue.append(target)
         return queue
 
-    def components(self) -> Ints:
-        """The number of each node's strongly connected component. No edge leads to a lower one."""
+    def component_members(self) -> list[list[int]]:
+        """The strongly connected components, each after all those that it has a path to."""
         import rustworkx
 
         graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
         graph.add_nodes_from([None] * self.size)
         graph.extend_from_edge_list(list(self))
-        groups = rustworkx.strongly_connected_components(graph)[::-1]
+        return rustworkx.strongly_connected_components(graph)
+
+    def components(self) -> Ints:
+        """The number of each node's strongly connected component. No edge leads to a lower one."""
+        groups = self.component_members()[::-1]
         numbers = np.empty(self.size, np.int64)
         members = [node for group in groups for node in group]
         numbers[members] = np.repeat(np.arange(len(groups)), [len(group) for group in groups])

@@ -1,1 +1,1 @@
-"""Agents that argue by themselves: their strategies, and simulating their dialogues."""
+"""Agents that play by themselves: one runner, and a package for each protocol."""

@@ -12,7 +12,7 @@ import pdgp
 from pdgp.cli.failures import report_as_json, wanted
 from pdgp.cli.options import run_python
 from pdgp.cli.process import launch
-from pdgp.errors import InputError, unknown
+from pdgp.support.errors import InputError, unknown
 
 _JOBS = {
     "Decide between plans": {
@@ -23,7 +23,7 @@ _JOBS = {
     "Explain and show": {"views": ["explain", "draw", "report"]},
     "Play and follow dialogues": {
         "dialogues": ["simulate", "check", "format"],
-        "live": ["serve", "join"],
+        "referee": ["serve", "join"],
         "protocols": ["audit"],
     },
     "Reason about time, and negotiate": {"negotiation": ["warrant", "negotiate"]},

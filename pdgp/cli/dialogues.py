@@ -19,8 +19,8 @@ from pdgp.cli.options import (
     show,
     time_limited,
 )
-from pdgp.errors import InputError
-from pdgp.files import write_text
+from pdgp.support.errors import InputError
+from pdgp.support.files import write_text
 
 
 @click.command()

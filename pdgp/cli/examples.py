@@ -6,9 +6,9 @@ import click
 
 import pdgp
 from pdgp.cli.options import json_option, show
-from pdgp.files import read_source
-from pdgp.kinds import kind_of
 from pdgp.render.tables import aligned
+from pdgp.support.file_kinds import kind_of
+from pdgp.support.files import read_source
 
 
 @click.command()

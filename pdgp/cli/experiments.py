@@ -37,10 +37,13 @@ from pdgp.experiments.folders import ResultsFolder
     "solvers",
     multiple=True,
     metavar="[NAME=]COMMAND",
-    help="An ICCMA solver to run as well.",
+    help="An ICCMA solver, or an encoding FILE.lp, to run as well.",
 )
 @click.option(
-    "--task", "tasks", multiple=True, help="By default SE-PR, DS-PR, DC-CO, SE-ST, DC-ST and DS-ST."
+    "--task",
+    "tasks",
+    multiple=True,
+    help="By default SE-PR, DS-PR, DC-CO, SE-ST, DC-ST and DS-ST. SE-FILE.lp is your own.",
 )
 @click.option(
     "--threads",

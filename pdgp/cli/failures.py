@@ -6,8 +6,8 @@ import sys
 from contextlib import suppress
 from types import SimpleNamespace
 
-from pdgp.errors import InputError, PdgpError, Place, TimeLimitError
-from pdgp.wording import Lines, visible
+from pdgp.support.errors import InputError, PdgpError, Place, TimeLimitError
+from pdgp.support.wording import Lines, visible
 
 NEGATIVE, BAD_INPUT, TIMED_OUT, BROKEN = 1, 2, 3, 4
 

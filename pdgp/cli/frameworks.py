@@ -18,7 +18,7 @@ from pdgp.cli.options import (
     to_option,
     write_framework,
 )
-from pdgp.errors import InputError
+from pdgp.support.errors import InputError
 
 
 @click.command()

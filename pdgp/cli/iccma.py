@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 import pdgp
 from pdgp.cli.process import launch, time_limit
-from pdgp.errors import InputError
-from pdgp.wording import visible
+from pdgp.support.errors import InputError
+from pdgp.support.wording import visible
 
 
 def main() -> None:
@@ -26,6 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("-f", metavar="FILE", help="the framework; - for standard input")
     parser.add_argument("-fo", metavar="FORMAT", help="its format; recognised if not given")
     parser.add_argument("-a", metavar="ARGUMENT", help="the argument that DC and DS ask about")
+    parser.add_argument("--encoding", metavar="FILE.lp", help="use this one for the semantics")
     parser.add_argument("--problems", action="store_true", help="list the problems supported")
     parser.add_argument("--formats", action="store_true", help="list the formats supported")
     parser.add_argument("--threads", type=int, help="by default, one for each core, up to four")
@@ -36,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
 def respond(words: list[str] | None = None) -> None:
     given = _parser().parse_args(words)
     if given.problems:
-        from pdgp.solving.problems import PROBLEMS
+        from pdgp.solving.iccma_problems import PROBLEMS
 
         print(f"[{','.join(PROBLEMS)}]")
     elif given.formats:
@@ -56,20 +57,17 @@ def _witness(members: Iterable[str]) -> str:
 
 
 def _answer(given: argparse.Namespace) -> Iterator[str]:
-    from pdgp.solving.problems import Problem
+    from pdgp.solving.iccma_problems import IccmaProblem, IccmaTask
 
-    problem = Problem.named(given.p)
+    problem = IccmaProblem.named(given.p)
     if problem.needs_argument and given.a is None:
         raise InputError(f"{problem} asks about an argument", "name it with -a")
-    framework, semantics, threads = (
-        pdgp.read_framework(given.f, given.fo),
-        problem.semantics,
-        given.threads,
-    )
-    if problem.task == "CE":
+    framework, threads = pdgp.read_framework(given.f, given.fo), given.threads
+    semantics = given.encoding or problem.semantics
+    if problem.task is IccmaTask.COUNT:
         yield str(pdgp.count_extensions(framework, semantics, threads=threads))
     elif problem.needs_argument:
-        ask = pdgp.credulous if problem.task == "DC" else pdgp.sceptical
+        ask = pdgp.credulous if problem.task is IccmaTask.CREDULOUS else pdgp.sceptical
         accepted, witness = ask(framework, given.a, semantics, threads=threads)
         yield "YES" if accepted else "NO"
         if witness is not None:
@@ -78,7 +76,10 @@ def _answer(given: argparse.Namespace) -> Iterator[str]:
         found = map(
             _witness,
             pdgp.extensions(
-                framework, semantics, limit=1 if problem.task == "SE" else None, threads=threads
+                framework,
+                semantics,
+                limit=1 if problem.task is IccmaTask.SOME_EXTENSION else None,
+                threads=threads,
             ),
         )
         yield next(found, "NO")

@@ -14,9 +14,9 @@ from pdgp.cli.failures import TIMED_OUT
 from pdgp.cli.options import json_option, planner_options, say, show, to_json
 from pdgp.cli.process import searching, time_limit
 from pdgp.cli.sources import is_structure
-from pdgp.errors import InputError, Place
-from pdgp.files import Location, check_new, create_texts, read_lines, resolve
-from pdgp.wording import Lines
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import Location, check_new, create_texts, read_lines, resolve
+from pdgp.support.wording import Lines
 
 if TYPE_CHECKING:
     from pdgp.management.plans import ManagedPlan
@@ -135,11 +135,11 @@ def update(
     Example:
       pdgp update example:ngo --plan PL_B --learn "(not (route z5 z6))"
     """
-    from pdgp.management.news import parse_observations
+    from pdgp.management.observations import parse_observations
     from pdgp.management.structure import structure_text
-    from pdgp.planning.numbers import Time
     from pdgp.render.simulations import story_line
     from pdgp.render.structures import update_json, update_text
+    from pdgp.support.numbers import Time
 
     if bool(learn) == bool(observations) or (save_transcript and not transcript):
         raise InputError(

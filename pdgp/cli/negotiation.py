@@ -6,8 +6,8 @@ import click
 
 import pdgp
 from pdgp.cli.options import json_option, picture_form, show, time_limited
-from pdgp.files import read_source, write_text
-from pdgp.kinds import Kind, expecting
+from pdgp.support.file_kinds import Kind, expecting
+from pdgp.support.files import read_source, write_text
 
 
 @click.command()

@@ -13,9 +13,9 @@ import click
 
 from pdgp.cli.failures import to_json as to_json
 from pdgp.cli.process import time_limit
-from pdgp.errors import InputError, Place
-from pdgp.files import note_input
-from pdgp.wording import Lines
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import note_input
+from pdgp.support.wording import Lines
 
 _PICTURES = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".tex": "tikz", ".tikz": "tikz", "": "svg"}
 SECONDS = click.FloatRange(0, min_open=True)

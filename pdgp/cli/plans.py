@@ -12,9 +12,9 @@ import pdgp
 from pdgp.cli.failures import NEGATIVE
 from pdgp.cli.options import json_option, planner_options, show, time_limited
 from pdgp.cli.process import searching, time_limit
-from pdgp.errors import InputError
-from pdgp.files import create_texts, read_source
-from pdgp.kinds import Kind, kind_of
+from pdgp.support.errors import InputError
+from pdgp.support.file_kinds import Kind, kind_of
+from pdgp.support.files import create_texts, read_source
 
 
 @click.command()

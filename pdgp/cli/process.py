@@ -14,10 +14,10 @@ from time import monotonic
 from typing import NoReturn
 
 from pdgp.cli.failures import TIMED_OUT, complain, report
-from pdgp.deadlines import bounded, grace
-from pdgp.errors import Notice, TimeLimitError
-from pdgp.files import protecting_inputs
-from pdgp.wording import visible
+from pdgp.support.deadlines import bounded, grace
+from pdgp.support.errors import Notice, TimeLimitError
+from pdgp.support.files import protecting_inputs
+from pdgp.support.wording import visible
 
 _GRACE_SECONDS = 0.25
 
@@ -82,7 +82,7 @@ def time_limit(seconds: float | None) -> Iterator[Callable[[], float | None]]:
         return
 
     def stop() -> None:
-        from pdgp.processes import stop_children
+        from pdgp.support.processes import stop_children
 
         stop_children()
         report(TimeLimitError())

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 import pdgp
 from pdgp.cli.options import json_option, progress_line, run_python, show, time_limited
-from pdgp.errors import InputError, Place
+from pdgp.dialogue.protocol import AnyProtocol
+from pdgp.support.errors import InputError, Place
 
 if TYPE_CHECKING:
-    from pdgp.dialogue.protocol import Protocol
+    pass
 
 
 @click.command()
@@ -42,7 +43,7 @@ def audit(protocol: str, as_json: bool, **bounds: int | None) -> None:
     show(as_json, lambda: audit_json(found), lambda: audit_text(found))
 
 
-def _defined_in(path: str) -> Protocol[Any, Any, Any]:
+def _defined_in(path: str) -> AnyProtocol:
     if not isinstance(found := run_python(path).get("PROTOCOL"), pdgp.Protocol):
         hint = "expected PROTOCOL = an instance of your subclass of pdgp.Protocol"
         raise InputError("it defines no protocol", hint, Place(path))

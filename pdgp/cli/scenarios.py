@@ -23,9 +23,9 @@ from pdgp.cli.options import (
     write_framework,
 )
 from pdgp.cli.sources import Sources
-from pdgp.errors import InputError
-from pdgp.files import create_texts, write_text
-from pdgp.wording import Lines
+from pdgp.support.errors import InputError
+from pdgp.support.files import create_texts, write_text
+from pdgp.support.wording import Lines
 
 
 @click.command()

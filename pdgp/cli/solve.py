@@ -19,7 +19,6 @@ from pdgp.cli.options import (
     to_json,
 )
 from pdgp.cli.process import time_limit
-from pdgp.errors import InputError, TimeLimitError
 from pdgp.render.extensions import (
     acceptance_text,
     labelling_text,
@@ -28,7 +27,8 @@ from pdgp.render.extensions import (
     survey_json,
     survey_text,
 )
-from pdgp.wording import Lines
+from pdgp.support.errors import InputError, TimeLimitError
+from pdgp.support.wording import Lines
 
 if TYPE_CHECKING:
     from pdgp.abstract import Framework
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     metavar="NAME",
     help=(
         "conflict-free, admissible, complete, grounded, "
-        "preferred, stable, semi-stable, stage or ideal."
+        "preferred, stable, semi-stable, stage or ideal; or your own encoding, FILE.lp."
     ),
 )
 @click.option(
@@ -80,6 +80,8 @@ def solve(
       pdgp solve example:hal-carla --audience "life > property"
       pdgp solve example:floating -s stable --sceptical d
     """
+    from pdgp.solving.semantics import semantics_named
+
     asked = [
         name
         for name in ("count", "credulous", "sceptical", "accepted", "verify")
@@ -91,7 +93,7 @@ def solve(
             f"--{asked[0]} and --{asked[1]} ask different questions", "give one of them"
         )
     with time_limit(timeout) as remaining:
-        semantics = pdgp.Semantics.named(given["semantics"])
+        semantics = str(semantics_named(given["semantics"]))
         framework = pdgp.read_framework(file, source_format)
         options: Options = {
             "audience": given["audience"],

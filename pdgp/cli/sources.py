@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pdgp
-from pdgp.errors import InputError
-from pdgp.files import read_source, resolve
-from pdgp.kinds import Kind, kind_of
+from pdgp.support.errors import InputError
+from pdgp.support.file_kinds import Kind, kind_of
+from pdgp.support.files import read_source, resolve
 
 if TYPE_CHECKING:
-    from pdgp.critique.debate import Debate
-    from pdgp.critique.scenario import Scenario
-    from pdgp.dialogue.hearings import Hearing
     from pdgp.dialogue.transcripts import Transcript
+    from pdgp.evaluation.debate import Debate
+    from pdgp.protocols.pdgp.hearing.verdicts import Hearing
+    from pdgp.scenario.model import Scenario
 
 _HEADER = re.compile(r"(?:\s++|[%#].*+)*+(?:protocol\s*:|open_dialogue\s*\()", re.IGNORECASE)
 _STRUCTURE = re.compile(r'"format"\s*:\s*"pdgp-structure"')

@@ -20,10 +20,10 @@ from pdgp.cli.options import (
     transcript_option,
 )
 from pdgp.cli.sources import Sources, is_structure, is_transcript
-from pdgp.errors import InputError, Place
-from pdgp.files import write_text
-from pdgp.kinds import Kind, kind_of
-from pdgp.wording import Lines
+from pdgp.support.errors import InputError, Place
+from pdgp.support.file_kinds import Kind, kind_of
+from pdgp.support.files import write_text
+from pdgp.support.wording import Lines
 
 _OTHER_FORMATS = (".svg", ".dot", ".tex", ".md", ".json", ".csv", ".toml", ".pddl", ".dialogue")
 

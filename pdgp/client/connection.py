@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
 from uuid import uuid4
 
-from pdgp.errors import InputError, PdgpError
-from pdgp.wording import Lines
+from pdgp.support.errors import InputError, PdgpError
+from pdgp.support.wording import Lines
 
 _LONGEST_WAIT = 30.0
 

@@ -1,1 +1,1 @@
-"""Scenarios, proposals, critical questions, their compilation into frameworks, and verdicts."""
+"""Proposals, and the critical questions by which an agent examines one."""

@@ -8,23 +8,24 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from pdgp.critique.scenario import Agent, Candidate, Effects, Rule, Scenario
-from pdgp.planning.actions import Moment
-from pdgp.planning.checker import check_plan
-from pdgp.planning.formulas import TOTAL_TIME, Atom, Connective, Formula, Literal, Temporal, match
-from pdgp.planning.numbers import Time, show
-from pdgp.planning.plans import Plan
-from pdgp.planning.runs import Run, is_total
-from pdgp.planning.schedules import scheduled
-from pdgp.planning.tasks import Task, show_value
-from pdgp.wording import listed
+from pdgp.planning.pddl.actions import Moment
+from pdgp.planning.pddl.formulas import TOTAL_TIME, Connective, Formula, Literal, Temporal
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.pddl.tasks import Task, show_value
+from pdgp.planning.validation.checker import check_plan
+from pdgp.planning.validation.durations import scheduled
+from pdgp.planning.validation.runs import Run, is_total
+from pdgp.scenario.model import Agent, Candidate, Effects, Scenario, ValueRule
+from pdgp.support.atoms import Atom, match
+from pdgp.support.numbers import Time, show
+from pdgp.support.wording import listed
 
 _T = TypeVar("_T")
 _Bound = dict[tuple[Atom, Formula], dict[Atom, Formula | None]]
 """A step rule as it applies to each step. Plans in one task mostly use the same steps."""
 
 
-class Trial(NamedTuple):
+class RuleResult(NamedTuple):
     """One side of a value rule or a norm, tried on the whole run or (with `step`) on a step."""
 
     written: Formula
@@ -53,7 +54,7 @@ class Appraisal:
         self.written = plan
         # A step with no stated duration takes as long as these beliefs say.
         self.run: Run = check_plan(task, scheduled(task, plan))
-        self._trials: dict[tuple[str, str], list[Trial]] = {}
+        self._trials: dict[tuple[str, str], list[RuleResult]] = {}
 
     @cached_property
     def footprint(self) -> Hashable:
@@ -79,14 +80,14 @@ class Appraisal:
         initial = frozenset((atom, run.task.initial.get(atom)) for atom in atoms)
         return _Hashed((run.plan, tuple(actions), formulas, initial, run.task.timed))
 
-    def trials(self, value: str, side: str) -> list[Trial]:
+    def trials(self, value: str, side: str) -> list[RuleResult]:
         """Every test of a value's `promoted` or `demoted` rules."""
         if (value, side) not in self._trials:
             rules = self._scenario.values.get(value, ())
             self._trials[value, side] = [trial for rule in rules for trial in self._try(rule, side)]
         return self._trials[value, side]
 
-    def _try(self, rule: Rule, side: str) -> Iterator[Trial]:
+    def _try(self, rule: ValueRule, side: str) -> Iterator[RuleResult]:
         if (formula := getattr(rule, side)) is None:
             return
         if not rule.step:
@@ -100,15 +101,15 @@ class Appraisal:
                     None if binding is None else formula.bind(binding, self.run.task)
                 )
             if bound := bindings[step.call]:
-                yield Trial(
+                yield RuleResult(
                     formula, bound, self.run.satisfies(bound, self.run.starts[index].tick), index
                 )
 
-    def _at_end(self, formula: Formula) -> Trial:
+    def _at_end(self, formula: Formula) -> RuleResult:
         bound = formula.bind({}, self.run.task)
-        return Trial(formula, bound, self.run.satisfies(bound))
+        return RuleResult(formula, bound, self.run.satisfies(bound))
 
-    def hits(self, value: str, side: str) -> list[Trial]:
+    def hits(self, value: str, side: str) -> list[RuleResult]:
         return [trial for trial in self.trials(value, side) if trial.holds]
 
     @cached_property
@@ -122,14 +123,14 @@ class Appraisal:
         return tuple(value for value in rest if self.hits(value, "promoted"))
 
     @cached_property
-    def norms(self) -> dict[str, Trial]:
+    def norms(self) -> dict[str, RuleResult]:
         return {name: self._at_end(norm) for name, norm in self._scenario.norms.items()}
 
     @cached_property
-    def broken_norms(self) -> dict[str, Trial]:
+    def broken_norms(self) -> dict[str, RuleResult]:
         return {name: trial for name, trial in self.norms.items() if not trial.holds}
 
-    def reason(self, trial: Trial) -> str:
+    def reason(self, trial: RuleResult) -> str:
         """Why a trial came out as it did."""
         tick = None if trial.step is None else self.run.starts[trial.step].tick
         why = listed(dict.fromkeys(self._causes(trial.bound, tick)), most=3)
@@ -159,7 +160,7 @@ class Appraisal:
                 elif is_total(atom):
                     yield (
                         f"it has {show(value or 0) if value else 'no'} "
-                        f"({' '.join(atom[2:])}) step{'s' * (value != 1)}"
+                        f"({' '.join(atom[2:])}) step{('s' if value != 1 else '')}"
                     )
                 elif isinstance(rule, Literal):
                     yield f"{Literal(atom)} is {'false' if value is None else 'true'}"

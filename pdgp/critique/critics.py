@@ -7,41 +7,23 @@ Nothing here depends on who proposes a plan.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from msgspec import structs
 
-from pdgp.abstract import Audience, Framework
 from pdgp.critique.appraisal import effects_of
-from pdgp.critique.beliefs import Topic, statement
-from pdgp.critique.debate import Debate
-from pdgp.critique.evidence import Evidence
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Finding, Force
 from pdgp.critique.group import Group
 from pdgp.critique.proposals import Proposal, propose
 from pdgp.critique.questions.catalogue import defeating_questions, questions
-from pdgp.critique.scenario import Agent, Candidate
-from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.critique.suppositions import MOST_SUPPOSITIONS, Supposition, suppositions
-from pdgp.wording import listed
-
-
-def critique_scenario(
-    scenario: GivenScenario, *, plans: Iterable[str] | None = None, suggestions: bool = True
-) -> Debate:
-    """Have every agent put every critical question to every plan, or to those named."""
-    scenario = as_scenario(scenario)
-    candidates = [scenario.candidate(name) for name in plans or scenario.plans]
-    return critique(Group(scenario), candidates, suggestions=suggestions)
-
-
-def compile_scenario(
-    scenario: GivenScenario, kind: str = "vaf", audience: Audience | str = ""
-) -> Framework:
-    """The `dung`, `vaf` or `eaf` framework of a scenario, for an agent or a value order."""
-    return critique_scenario(scenario, suggestions=False).compiled.framework(kind, audience)
+from pdgp.scenario.beliefs import Topic, statement
+from pdgp.scenario.evidence import Evidence
+from pdgp.scenario.model import Agent, Candidate
+from pdgp.scenario.reader import GivenScenario, as_scenario
+from pdgp.support.wording import listed
 
 
 def proposals(scenario: GivenScenario) -> dict[str, Proposal]:
@@ -53,15 +35,12 @@ def proposals(scenario: GivenScenario) -> dict[str, Proposal]:
     }
 
 
-def critique(group: Group, candidates: Iterable[Candidate], *, suggestions: bool) -> Debate:
-    offered = {candidate.name: _proposal(group, candidate) for candidate in candidates}
+def findings_on(group: Group, proposal: Proposal, suggestions: bool) -> list[Finding]:
+    """Every agent's, in the catalogue's order, with those that can defeat the plan first."""
     rank = {each.id: (not each.defeats, n) for n, each in enumerate(questions())}
-    findings: list[Finding] = []
-    for proposal in offered.values():
-        critics = (_Critic(group, name, proposal) for name in group.settled)
-        found = [finding for critic in critics for finding in critic.findings(suggestions)]
-        findings += sorted(found, key=lambda f: (not f.question.defeats, rank[f.question.id]))
-    return Debate(group.scenario, offered, findings, group.pool, group, complete=True)
+    critics = (_Critic(group, name, proposal) for name in group.settled)
+    found = [finding for critic in critics for finding in critic.findings(suggestions)]
+    return sorted(found, key=lambda f: (not f.question.defeats, rank[f.question.id]))
 
 
 def author_of(group: Group, candidate: Candidate) -> str:
@@ -78,7 +57,7 @@ def author_of(group: Group, candidate: Candidate) -> str:
     return min(group.settled.values(), key=unfit).name
 
 
-def _proposal(group: Group, candidate: Candidate) -> Proposal:
+def group_proposal(group: Group, candidate: Candidate) -> Proposal:
     """It claims every benefit that anyone sees, so that a doubted one is on record."""
     author = author_of(group, candidate)
     proposal = propose(candidate, group.appraise, group.settled[author])

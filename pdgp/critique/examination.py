@@ -7,22 +7,23 @@ from dataclasses import replace
 from functools import cached_property
 
 from pdgp.critique.appraisal import Alternative, Appraisal, Appraiser, effects_of
-from pdgp.critique.beliefs import Topic, fact_topics
 from pdgp.critique.findings import Finding, Force, Question
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import Agent, Effects, Scenario
-from pdgp.critique.specifications import (
+from pdgp.planning.pddl.actions import Action, Moment, NumericEffect
+from pdgp.planning.pddl.formulas import DURATION, TOTAL_TIME
+from pdgp.planning.pddl.tasks import Task, Undefined
+from pdgp.planning.validation.faults import Fault, FaultKind
+from pdgp.planning.validation.runs import Run
+from pdgp.scenario.beliefs import Topic, fact_topics
+from pdgp.scenario.definitions import (
     comparable,
     differing_parts,
     extra_conditions,
     extra_effects,
     subjects,
 )
-from pdgp.planning.actions import Action, Moment, Update
-from pdgp.planning.faults import Fault, Flaw
-from pdgp.planning.formulas import DURATION, TOTAL_TIME, Atom
-from pdgp.planning.runs import Run
-from pdgp.planning.tasks import Task, Undefined
+from pdgp.scenario.model import Agent, Effects, Scenario
+from pdgp.support.atoms import Atom
 
 
 class Examination:
@@ -135,10 +136,10 @@ class Examination:
 
     def fault_topics(self, fault: Fault) -> frozenset[Topic]:
         """The beliefs that could account for a fault."""
-        clash = fault.question in (Flaw.CONDITION_CLASH, Flaw.EFFECT_CLASH)
+        clash = fault.question in (FaultKind.CONDITION_CLASH, FaultKind.EFFECT_CLASH)
         involved = (fault.step, fault.culprit.step if fault.culprit and clash else None)
         names = {self.run.plan.steps[step].call[0] for step in involved if step is not None}
-        if fault.question is Flaw.DURATION:
+        if fault.question is FaultKind.DURATION:
             return self.topics(fault.atoms).union(Topic("duration", (name,)) for name in names)
         about = {atom[0] for atom in fault.atoms}
         parts = {
@@ -194,7 +195,7 @@ class Examination:
             inputs.setdefault(TOTAL_TIME, set()).update(bounds)
             if action.name in self._priced_by_time:
                 for effect in (effect for part in action.effects for effect in part):
-                    if isinstance(effect.change, Update):
+                    if isinstance(effect.change, NumericEffect):
                         inputs.setdefault(effect.change.atom, set()).add(TOTAL_TIME)
         return inputs
 

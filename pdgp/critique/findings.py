@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from pdgp.critique.beliefs import Topic
-from pdgp.critique.evidence import Evidence
-from pdgp.planning.plans import Plan, Step
+from pdgp.planning.pddl.plans import Plan, Step
+from pdgp.scenario.beliefs import Topic
+from pdgp.scenario.evidence import Evidence
 
 if TYPE_CHECKING:
     from pdgp.critique.examination import Examination

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 
 from pdgp.critique.appraisal import Appraiser
-from pdgp.critique.beliefs import Topic, differences
-from pdgp.critique.evidence import Evidence, View, pooled, view_of
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import Agent, Scenario
-from pdgp.planning.tasks import Task
+from pdgp.planning.pddl.tasks import Task
+from pdgp.scenario.beliefs import Topic, differences
+from pdgp.scenario.evidence import Evidence, View, pooled, view_of
+from pdgp.scenario.model import Agent, Scenario
 
 
 class Group:

@@ -9,16 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pdgp.critique.appraisal import Appraisal, Appraiser, effects_of
-from pdgp.critique.beliefs import ACTION_PARTS, Topic
-from pdgp.critique.evidence import View
-from pdgp.critique.scenario import Agent, Candidate, Effects, Scenario
-from pdgp.planning.actions import Action, Moment, Update
-from pdgp.planning.formulas import Atom, Formula, Value
-from pdgp.planning.numbers import show
-from pdgp.planning.plans import Plan, Step
-from pdgp.planning.runs import Run, is_total
-from pdgp.planning.tasks import Task, show_value
-from pdgp.wording import Lines, listed
+from pdgp.planning.pddl.actions import Action, Moment, NumericEffect
+from pdgp.planning.pddl.formulas import Formula, Value
+from pdgp.planning.pddl.plans import Plan, Step
+from pdgp.planning.pddl.tasks import Task, show_value
+from pdgp.planning.validation.runs import Run, is_total
+from pdgp.scenario.beliefs import ACTION_PARTS, Topic
+from pdgp.scenario.evidence import View
+from pdgp.scenario.model import Agent, Candidate, Effects, Scenario
+from pdgp.support.atoms import Atom
+from pdgp.support.numbers import show
+from pdgp.support.wording import Lines, listed
 
 _ALL = 10**9
 
@@ -259,7 +260,9 @@ def _relied_on(run: Run) -> dict[Atom, None]:
     for action in {id(action): action for action in run.actions if action}.values():
         for moment in Moment:
             changes = [effect.change for effect in action.effects[moment]]
-            updated = [c.atom for c in changes if isinstance(c, Update) and c.word != "assign"]
+            updated = [
+                c.atom for c in changes if isinstance(c, NumericEffect) and c.word != "assign"
+            ]
             atoms.update(dict.fromkeys([*action.other_inputs(moment), *updated]))
     return atoms
 

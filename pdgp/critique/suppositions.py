@@ -6,14 +6,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pdgp.critique.beliefs import Topic
-from pdgp.critique.evidence import Evidence, view_of
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Finding, Force
 from pdgp.critique.group import Group
 from pdgp.critique.proposals import Proposal
 from pdgp.critique.questions.catalogue import defeating_questions
-from pdgp.critique.scenario import Agent
+from pdgp.scenario.beliefs import Topic
+from pdgp.scenario.evidence import Evidence, view_of
+from pdgp.scenario.model import Agent
 
 MOST_SUPPOSITIONS = 64
 """A search tries no more than this, as each topic doubles the ways to settle them all."""

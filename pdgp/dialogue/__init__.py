@@ -1,1 +1,1 @@
-"""Locutions, the protocol as a rule table, its referee, and checking transcripts."""
+"""The engine for any dialogue game: referee, transcripts and audit. It knows no protocol."""

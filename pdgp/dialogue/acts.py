@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from pdgp.dialogue.moves import Term
 from pdgp.dialogue.referee import Rule
-from pdgp.dialogue.syntax import parse_term
-from pdgp.errors import InputError, unknown
-from pdgp.wording import counted
+from pdgp.dialogue.signatures import Signature
+from pdgp.dialogue.terms import Term, parse_term
+from pdgp.support.errors import InputError, unknown
+from pdgp.support.wording import counted
 
-_MOST_RECASTINGS = 200
+_MOST_VARIANTS = 200
 
 
 class Act(NamedTuple):
@@ -39,30 +39,23 @@ def parse_act(text: str, rules: Mapping[str, Rule[Any, Any, Any]]) -> Act:
     known = {locution.lower(): rule for locution, rule in rules.items()}
     if (rule := known.get(term.name.lower())) is None:
         raise unknown("locution", term.name, rules)
+    signature = rule.signature or Signature(more=True)
+    hint = f"expected {rule.locution}{signature.usage('', 'agent').upper()}"
     if not term.arguments or term.arguments[0] != Term(term.arguments[0].name):
-        raise InputError(f"{term.name} has no speaker", f"expected {_usage(rule)}")
+        raise InputError(f"{term.name} has no speaker", hint)
     speaker, *terms = term.arguments
-    if rule.signature is not None and not (
-        len(placeholders(rule)) <= len(terms) <= len(rule.signature.split())
-    ):
+    if signature.names_for(len(terms)) is None:
         cause = f"{rule.locution} cannot take {counted(len(term.arguments), 'argument')}"
-        raise InputError(cause, f"expected {_usage(rule)}")
+        raise InputError(cause, hint)
     return Act(rule.locution, speaker.name, tuple(terms))
-
-
-def _usage(rule: Rule[Any, Any, Any]) -> str:
-    names = ["..."] if rule.signature is None else rule.signature.upper().split()
-    shown = (f"[{name[:-1]}]" if name.endswith("?") else name for name in names)
-    return f"{rule.locution}({', '.join(['AGENT', *shown])})"
 
 
 def placeholders(rule: Rule[Any, Any, Any]) -> tuple[Term, ...]:
     """A word in capitals for each term that the rule's signature requires."""
-    names = (rule.signature or "").upper().split()
-    return tuple(Term(name) for name in names if not name.endswith("?"))
+    return tuple(Term(name.upper()) for name in rule.signature.required) if rule.signature else ()
 
 
-def recast(form: Act, terms: Iterable[Term]) -> Iterator[Act]:
+def with_other_terms(form: Act, terms: Iterable[Term]) -> Iterator[Act]:
     """The same kind of move, about other things."""
     choices = product(dict.fromkeys([*terms, *form.terms]), repeat=len(form.terms))
-    return (form._replace(terms=each) for each in islice(choices, _MOST_RECASTINGS))
+    return (form._replace(terms=each) for each in islice(choices, _MOST_VARIANTS))

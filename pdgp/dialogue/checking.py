@@ -11,14 +11,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pdgp.critique.scenario import Scenario
 from pdgp.dialogue.headers import Setting
+from pdgp.dialogue.hints import corrections, hint_for
 from pdgp.dialogue.protocol import Header, Violation
 from pdgp.dialogue.referee import RuleError
-from pdgp.dialogue.slips import hint_for, mendings
 from pdgp.dialogue.transcripts import NOT_MOVES, Transcript, Unreadable
-from pdgp.display import Tabular
-from pdgp.errors import InputError, Place, unknown
+from pdgp.support.display import Tabular
+from pdgp.support.errors import InputError, Place, unknown
 
 _MOST_READINGS = 6
 _MOST_MENDINGS = 24
@@ -58,16 +57,14 @@ class Check(Tabular):
         return self.header.protocol.start(self.header)
 
 
-def check_moves(
-    transcript: Transcript, scenario: Scenario | None = None, *, at: int | None = None
-) -> Check:
+def check_moves(transcript: Transcript, scenario: object = None, *, at: int | None = None) -> Check:
     """Referee every move, or those up to line `at`. With a scenario, check their content too."""
     headed = any(isinstance(item, Setting) for _, item in transcript.entries)
     if not (headed or any(transcript.readable())):
         errors = (item.error for _, item in transcript.entries if isinstance(item, Unreadable))
         hint = "expected open_dialogue(AGENT, DIALOGUE), or a header such as protocol: deliberation"
         raise next(errors, InputError("there are no moves here", hint, Place(transcript.name, 1)))
-    checker = _Checker(transcript, scenario)
+    checker = _TranscriptChecker(transcript, scenario)
     for line, item in transcript.entries:
         if at is not None and line > at:
             break
@@ -90,7 +87,7 @@ def check_moves(
 
 def played_moves(
     transcript: Transcript,
-    scenario: Scenario | None = None,
+    scenario: object = None,
     *,
     at: int | None = None,
     dialogue: str | None = None,
@@ -105,9 +102,7 @@ def played_moves(
             yield line, before, move, state
 
 
-def legal_check(
-    transcript: Transcript, scenario: Scenario | None = None, *, at: int | None = None
-) -> Check:
+def legal_check(transcript: Transcript, scenario: object = None, *, at: int | None = None) -> Check:
     """The check of a transcript in which no rule may be broken."""
     check = check_moves(transcript, scenario, at=at)
     for line, rule, message, hint, place in check.violations:
@@ -116,13 +111,13 @@ def legal_check(
     return check
 
 
-class _Checker:
+class _TranscriptChecker:
     """Follows what was said, and beside it the readings of any faulty lines.
 
     The readings only decide which later lines are reported. Nothing of them is shown as said.
     """
 
-    def __init__(self, transcript: Transcript, scenario: Scenario | None) -> None:
+    def __init__(self, transcript: Transcript, scenario: object) -> None:
         self._header, self._protocol = transcript.header, transcript.protocol
         self._referee = self._protocol.enforced
         self.reader = self._protocol.reader((move for _, move in transcript.readable()), scenario)
@@ -182,7 +177,7 @@ class _Checker:
         self.violations.append(Violation(line, "syntax", error.cause, error.hint, error.place))
         mended: dict[str, list[Any]] = {}
         for move in (
-            mendings(self._protocol, item.text) if len(self.violations) < _MOST_HINTS else ()
+            corrections(self._protocol, item.text) if len(self.violations) < _MOST_HINTS else ()
         ):
             for state in self._readings(self._name(move)):
                 if self._referee.permits(state, move):

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from pdgp.dialogue.moves import unquoted, written
-from pdgp.dialogue.protocol import Header, Protocol
-from pdgp.errors import InputError
-
-Protocols = Callable[[str], Protocol[Any, Any, Any]]
-"""Finds a protocol by its name."""
+from pdgp.dialogue.protocol import Header
+from pdgp.dialogue.registry import protocol
+from pdgp.dialogue.terms import unquoted, written
+from pdgp.support.errors import InputError
 
 _LINE = re.compile(r"\s*(\w+)\s*:\s*(.*)")
 _NAME = re.compile(r'"(?:[^"\\]|\\.)+"|[^\s,"]+')
@@ -34,10 +32,10 @@ def setting_in(code: str, header: Header | None) -> Setting | None:
     return Setting(found[1].lower(), found[2]) if found[1].lower() in keys else None
 
 
-def with_setting(header: Header | None, setting: Setting, protocols: Protocols) -> Header:
+def with_setting(header: Header | None, setting: Setting) -> Header:
     key, value = setting
     if header is None:
-        return Header(protocols(value.lower()))
+        return Header(protocol(value.lower()))
     if key not in _COMMON:
         return header._replace(settings={**header.settings, key: value})
     names = tuple(map(unquoted, _NAME.findall(value)))

@@ -6,21 +6,18 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
+from typing import Any, Generic, NamedTuple, TypeAlias, cast
 
 from pdgp.dialogue.acts import Act, parse_act, placeholders
-from pdgp.dialogue.moves import Term
 from pdgp.dialogue.referee import Condition, Options, Referee, Said, State, bare
-from pdgp.errors import Place
-
-if TYPE_CHECKING:
-    from pdgp.critique.scenario import Scenario
+from pdgp.dialogue.terms import Term
+from pdgp.support.errors import Place
 
 
 class Header(NamedTuple):
     """What a dialogue starts from. A transcript gives it as `key: value` lines before any move."""
 
-    protocol: Protocol[Any, Any, Any]
+    protocol: AnyProtocol
     dialogue: str = "D1"
     agents: tuple[str, ...] = ()
     settings: Mapping[str, str] = {}
@@ -38,6 +35,8 @@ class Bounds(NamedTuple):
 
 
 class Violation(NamedTuple):
+    """A line of a transcript that breaks a rule, or cannot be read."""
+
     line: int
     rule: str
     """The id of a rule in the table, or the name of a general rule."""
@@ -85,27 +84,24 @@ def _with_terms(terms: tuple[Term, ...], state: object, move: Act, options: obje
     return [move._replace(terms=terms)]
 
 
-class Protocol(ABC, Generic[State, Said, Options]):
-    """A dialogue game. Its moves are `Act`s, unless it has a `parse` of its own."""
+class Game(ABC, Generic[State, Said, Options]):
+    """The rules of play: the table, where a dialogue starts, and when it is over."""
 
     name: str
     referee: Referee[State, Said, Options]
     settings: Mapping[str, str] = {}
     """The further keys of its header, each with the value that an audit gives it."""
-    notations: Sequence[str] = ("functional",)
-    begins = re.compile(r"\S")
-    """Matches a line that starts a new statement, even where a bracket was left open."""
-    has_trees = False
-    """Whether it has `replies`."""
-    complete_forms = False
-    """Whether its rules' `forms` include a legal move whenever there is one."""
     exits: Collection[str] = ()
     """The locutions that leave a dialogue."""
-    recurring: Collection[str] = ()
-    """The locutions that an agent may have good reason to repeat word for word."""
-    statements: Mapping[str, str] = {}
-    """The author's word on what no search can decide, by the number of a desideratum or guideline.
-    """
+    complete_forms = False
+    """Whether its rules' `forms` include a legal move whenever there is one."""
+
+    @abstractmethod
+    def start(self, header: Header) -> State:
+        """The state before any move."""
+
+    @abstractmethod
+    def finished(self, state: State) -> bool: ...
 
     @cached_property
     def enforced(self) -> Referee[State, Said, Options]:
@@ -127,12 +123,43 @@ class Protocol(ABC, Generic[State, Said, Options]):
                 change["forms"] = partial(_with_terms, placeholders(rule))
         return self.referee.amended(changes)
 
-    @abstractmethod
-    def start(self, header: Header) -> State:
-        """The state before any move."""
 
-    @abstractmethod
-    def finished(self, state: State) -> bool: ...
+class Notation(Game[State, Said, Options]):
+    """How moves are read, written and put into words."""
+
+    notations: Sequence[str] = ("functional",)
+    begins = re.compile(r"\S")
+    """Matches a line that starts a new statement, even where a bracket was left open."""
+
+    def parse(self, text: str) -> Sequence[Said]:
+        """The moves in one statement. An error's position is within that text."""
+        return [cast("Said", parse_act(text, self.referee.rules))]
+
+    def format(self, move: Said, notation: str = "functional") -> str:
+        return str(move)
+
+    def word(self, locution: str) -> str:
+        """A locution as it is written."""
+        return locution
+
+    def narrate(self, move: Said) -> str | None:
+        """A move as a sentence, or None for a formality."""
+        return str(move)
+
+    def dialogue_of(self, move: Said) -> str | None:
+        """The dialogue that a move names, where one transcript may hold several."""
+        return None
+
+    def reader(self, moves: Iterable[Said], scenario: Any) -> Reader[State, Said]:
+        """`scenario` is whatever the caller checks content against. The engine never reads it."""
+        return Reader()
+
+
+class Outcome(Game[State, Said, Options]):
+    """What a state means, for checks, pages and reports to show."""
+
+    has_trees = False
+    """Whether it has `replies`."""
 
     def agreed(self, state: State) -> str | None:
         """What the dialogue has settled on."""
@@ -158,27 +185,14 @@ class Protocol(ABC, Generic[State, Said, Options]):
         """The reply trees, if it has any. Each move comes before the replies to it."""
         return ()
 
-    def parse(self, text: str) -> Sequence[Said]:
-        """The moves in one statement. An error's position is within that text."""
-        return [cast("Said", parse_act(text, self.referee.rules))]
 
-    def format(self, move: Said, notation: str = "functional") -> str:
-        return str(move)
+class Auditable(Game[State, Said, Options]):
+    """What keeps an audit's search finite, and what the author says of the rest."""
 
-    def word(self, locution: str) -> str:
-        """A locution as it is written."""
-        return locution
-
-    def narrate(self, move: Said) -> str | None:
-        """A move as a sentence, or None for a formality."""
-        return str(move)
-
-    def dialogue_of(self, move: Said) -> str | None:
-        """The dialogue that a move names, where one transcript may hold several."""
-        return None
-
-    def reader(self, moves: Iterable[Said], scenario: Scenario | None) -> Reader[State, Said]:
-        return Reader()
+    recurring: Collection[str] = ()
+    """The locutions that an agent may have good reason to repeat word for word."""
+    statements: Mapping[str, str] = {}
+    """The author's word on what no search can decide, by number of desideratum or guideline."""
 
     def bounds(self, agents: int) -> Bounds:
         """An audit's default."""
@@ -193,9 +207,22 @@ class Protocol(ABC, Generic[State, Said, Options]):
         return None
 
     def essence(self, state: State) -> State:
-        """The state less any history that no rule reads, so that an audit has fewer to visit."""
+        """A state abstraction: it drops history that no rule reads, so fewer states differ."""
         return state
 
     def may_agree(self, state: State, bounds: Bounds) -> bool:
         """Whether agreement ought still to be within reach."""
         return not self.finished(state)
+
+
+class Protocol(
+    Notation[State, Said, Options], Outcome[State, Said, Options], Auditable[State, Said, Options]
+):
+    """A dialogue game. Its moves are `Act`s, unless it has a `parse` of its own.
+
+    It needs a `name`, a `referee`, `start` and `finished`. All else has a default, and is grouped
+    by job in the base classes.
+    """
+
+
+AnyProtocol: TypeAlias = Protocol[Any, Any, Any]

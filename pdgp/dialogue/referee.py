@@ -10,7 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from pdgp.errors import InputError
+from pdgp.dialogue.signatures import Signature
+from pdgp.support.errors import InputError
 
 
 class Utterance(Protocol):
@@ -59,11 +60,8 @@ class Rule(Generic[State, Said, Options]):
     """The effect, in words."""
     forms: Callable[[State, Said, Options], Iterable[Said]] = bare
     """The moves worth trying, given one that has only the locution, speaker and dialogue."""
-    signature: str | None = None
-    """For an `Act`, a name for each term after its speaker, such as `"claim reason note?"`.
-
-    `?` marks one that may be left out. With no signature, any terms are taken.
-    """
+    signature: Signature | None = None
+    """For an `Act`, the terms after its speaker. With no signature, any terms are taken."""
 
 
 class RuleError(InputError):

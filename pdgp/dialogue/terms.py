@@ -1,95 +1,116 @@
-"""Between the terms of a dialogue and the atoms and steps of PDDL."""
+"""Terms, of which the moves of every protocol are made, and how they are read and written."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
 
-from msgspec.structs import replace
+from lark import Token, Transformer
+from msgspec import Struct
 
-from pdgp.dialogue.moves import Term
-from pdgp.errors import InputError
-from pdgp.planning.formulas import Atom, Formula, Literal, Value
-from pdgp.planning.numbers import Quantity, Time, quantity_of, show, time_of
-from pdgp.planning.plans import Plan, Step
-from pdgp.planning.tasks import TimedLiteral
+from pdgp.support.errors import InputError
+from pdgp.support.files import Source, canonical
+from pdgp.support.numbers import Time, show, time_of
+from pdgp.support.parsing import StatementParser
+from pdgp.support.wording import unescaped, visible
 
-
-class Names:
-    """Reads terms as atoms. A bare number names the one object that is letters and that number."""
-
-    def __init__(self, objects: Iterable[str] = ()) -> None:
-        objects = set(objects)
-        numbered: dict[str, list[str]] = {}
-        for name in objects:
-            if found := re.fullmatch(r"[^\W\d]+-?([0-9]+)", name):
-                numbered.setdefault(found[1], []).append(name)
-        self._aliases = {
-            n: names[0] for n, names in numbered.items() if len(names) == 1 and n not in objects
-        }
-
-    def atom(self, term: Term) -> Atom:
-        things = (
-            str(each).lower() if each.arguments else each.name.lower() for each in term.arguments
-        )
-        return (term.name.lower(), *(self._aliases.get(thing, thing) for thing in things))
-
-    def literal(self, term: Term) -> Literal:
-        positive = True
-        while term.name.lower() == "not" and len(term.arguments) == 1:
-            term, positive = term.arguments[0], not positive
-        return Literal(self.atom(term), positive)
-
-    def step(self, term: Term) -> Step:
-        """The thesis gives a duration as a last argument, `d(3)`."""
-        atom, duration = self.atom(term), term.duration
-        if found := re.fullmatch(r"d\(([0-9]{1,18}(?:\.[0-9]{1,18})?)\)", atom[-1]):
-            atom, duration = atom[:-1], Time(found[1])
-        return Step(atom, term.start or Time(0), duration)
-
-    def plan(self, terms: Sequence[Term]) -> Plan:
-        """Steps that have no start times follow one another, as in a plan file."""
-        steps = tuple(map(self.step, terms))
-        if not terms or any(term.start is not None for term in terms):
-            return Plan(steps)
-        return Plan(tuple(replace(s, start=Time(n)) for n, s in enumerate(steps, 1)), timed=False)
+NAME = re.compile(r"[\w?+*/<>=-]+(\.[0-9]+)?")
 
 
-def amount_in(term: Term) -> Quantity:
-    if term.arguments or not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", term.name):
-        raise InputError(f"{term} is not a number", "expected one such as 40 or 2.5")
-    return quantity_of(time_of(term.name))
+class Term(Struct, frozen=True, cache_hash=True):
+    """A name with any arguments. A step also has a start, and perhaps a duration."""
+
+    name: str
+    arguments: tuple[Term, ...] = ()
+    start: Time | None = None
+    duration: Time | None = None
+
+    def __str__(self) -> str:
+        arguments = f"({', '.join(map(str, self.arguments))})" if self.arguments else ""
+        start = "" if self.start is None else f" at {show(self.start)}"
+        length = "" if self.duration is None else f" for {show(self.duration)}"
+        return f"{written(self.name)}{arguments}{start}{length}"
 
 
-def atom_term(atom: Atom) -> Term:
-    return Term(atom[0], tuple(map(Term, atom[1:])))
+def unquoted(text: str) -> str:
+    if text[0] != '"':
+        return text
+    return unescaped(text[1:-1])
 
 
-def step_term(step: Step) -> Term:
-    return Term(step.call[0], tuple(map(Term, step.call[1:])), step.start, step.duration)
+def written(name: str, plain: re.Pattern[str] = NAME) -> str:
+    """A name, in quotes if it needs them."""
+    if plain.fullmatch(name) and name.lower() not in ("at", "for"):
+        return name
+    return '"' + visible(name.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
-def step_terms(plan: Plan) -> list[Term]:
-    """With only the times that the plan states."""
-    terms = map(step_term, plan.steps)
-    return list(terms) if plan.timed else [replace(term, start=None) for term in terms]
+_WORDING = {
+    "NAME": "a name",
+    "QUOTED": "a name",
+    "COMMA_DECIMAL": "a name",
+    "LABEL": "a label",
+    "_COMMA": "','",
+}
 
 
-def fact_term(atom: Atom, value: Value) -> Term:
-    if value is None:
-        return Term("not", (atom_term(atom),))
-    return atom_term(atom) if value is True else Term("=", (atom_term(atom), Term(show(value))))
+_TIME = re.compile(r"(?:[tT]_?)?([0-9]+(?:\.[0-9]+)?)")
 
 
-def formula_term(formula: Formula) -> Term:
-    """A literal is a term like any other. Anything more is its PDDL, quoted."""
-    return (
-        fact_term(formula.atom, formula.positive or None)
-        if isinstance(formula, Literal)
-        else Term(str(formula))
-    )
+_COMMA_AMOUNT = re.compile(r"=\(\s*[\w-]++(?:\([^()]*+\))?\s*+,\s*+(-?[0-9]++,[0-9]++)\s*+\)")
 
 
-def timed_term(change: TimedLiteral) -> Term:
-    term = fact_term(change.literal.atom, change.value)
-    return Term(term.name, term.arguments, change.time)
+_plain = lru_cache(maxsize=4096)(Term)
+
+
+def _timed(word: str, children: list[Token]) -> dict[str, Time]:
+    given = children[0]
+    if given.type == "COMMA_DECIMAL":
+        cause = f"{given} is not a time, and {given.partition(',')[2]} is not a step"
+        raise InputError(cause, f"write {given.replace(',', '.')}, with a decimal point")
+    if not (found := _TIME.fullmatch(given)):
+        raise InputError(f"{given.value!r} is not a time", "expected a number such as 7, or t_7")
+    return {word: time_of(found[1])}
+
+
+class TermBuilder(Transformer[Token, Any]):
+    """Builds terms as the parser goes, with no tree in between."""
+
+    def start(self, children: list[Token]) -> dict[str, Time]:
+        return _timed("start", children)
+
+    def length(self, children: list[Token]) -> dict[str, Time]:
+        return _timed("duration", children)
+
+    def term(self, children: list[Any]) -> Term:
+        if len(children) == 1:
+            return _plain(unquoted(children[0].value))
+        timing: dict[str, Time] = {}
+        while isinstance(children[-1], dict):
+            timing |= children.pop()
+        return Term(unquoted(children[0].value), tuple(children[1:]), **timing)
+
+
+class LocutionParser(StatementParser):
+    """Reads one rule of `locutions.lark`."""
+
+    def __init__(self, start: str, builder: TermBuilder) -> None:
+        super().__init__("locutions", [start], builder, _WORDING)
+
+    def parse(self, text: str, start: str) -> Any:
+        # The grammar would take =(fuel, 1,5) for a term with three arguments.
+        if "=(" in text and (amount := _COMMA_AMOUNT.search(text)):
+            hint = f"write {amount[1].replace(',', '.')}, with a decimal point"
+            place = Source("", text).place(amount.start(1))
+            raise InputError(f"{amount[1]} is not a number", hint, place)
+        return super().parse(text, start)
+
+
+_TERMS = LocutionParser("term", TermBuilder())
+
+
+def parse_term(text: str) -> Term:
+    """A fact or a step, as a move would write it."""
+    term: Term = _TERMS.parse(canonical(text), "term")
+    return term

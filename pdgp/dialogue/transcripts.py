@@ -8,19 +8,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pdgp.dialogue.game import PDGP_GAME
-from pdgp.dialogue.headers import Protocols, Setting, setting_in, settings_of, with_setting
-from pdgp.dialogue.protocol import Header, Protocol
+from pdgp.dialogue.headers import Setting, setting_in, settings_of, with_setting
+from pdgp.dialogue.protocol import AnyProtocol, Header
 from pdgp.dialogue.referee import Utterance
-from pdgp.errors import InputError, Place, unknown
-from pdgp.files import Source
-from pdgp.wording import visible
+from pdgp.dialogue.registry import DEFAULT, protocol
+from pdgp.support.errors import InputError, Place, unknown
+from pdgp.support.file_kinds import Kind, mistaken
+from pdgp.support.files import Location, Source, read_source
+from pdgp.support.wording import visible
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _CODE = re.compile(rf'(?:[^"%#]++|{_STRING}|")*+')
 _SPECIAL = re.compile(r'["%#]')
 _JSON_COMMENT = re.compile(rf'\s*\{{\s*"comment"\s*:\s*({_STRING})\s*\}}\s*')
-_PLAIN = Header(PDGP_GAME)
 
 
 class Comment(NamedTuple):
@@ -48,18 +48,19 @@ class Transcript(NamedTuple):
 
     name: str
     entries: list[Entry]
-    header: Header = _PLAIN
+    header: Header
 
     @classmethod
     def of(
-        cls, moves: Iterable[Utterance], name: str = "<moves>", header: Header = _PLAIN
+        cls, moves: Iterable[Utterance], name: str = "<moves>", header: Header | None = None
     ) -> Transcript:
-        """PDGP's moves say all that a header would, so they get none."""
-        settings = () if header.protocol is PDGP_GAME else settings_of(header)
+        """The default protocol's moves say all that a header would, so they get none."""
+        header = header or Header(protocol(DEFAULT))
+        settings = () if header.protocol.name == DEFAULT else settings_of(header)
         return cls(name, [Entry(*each) for each in enumerate([*settings, *moves], 1)], header)
 
     @property
-    def protocol(self) -> Protocol[Any, Any, Any]:
+    def protocol(self) -> AnyProtocol:
         return self.header.protocol
 
     def readable(self) -> Iterator[tuple[int, Any]]:
@@ -75,18 +76,29 @@ class Transcript(NamedTuple):
         return [move for _, move in self.readable()]
 
 
-def transcript_in(source: Source, protocols: Protocols) -> Transcript:
-    """Without a header, the protocol is PDGP."""
+def read_transcript(location: Location) -> Transcript:
+    """Read moves in any notation of the header's protocol. Syntax errors are kept as entries."""
+    transcript = parse_transcript(read_source(location))
+    if not any(transcript.readable()) and (error := mistaken(Kind.TRANSCRIPT, location)):
+        raise error
+    return transcript
+
+
+def parse_transcript(source: Source | str) -> Transcript:
+    """A transcript from text. See `read_transcript`."""
+    source = Source.of(source)
     lines = source.text.removesuffix("\n").split("\n")
-    header, settings = _header(source, lines, protocols)
+    header, settings = _header(source, lines)
     return Transcript(
         source.name, list(_entries(source.name, lines, header.protocol, settings)), header
     )
 
 
-def _header(
-    source: Source, lines: list[str], protocols: Protocols
-) -> tuple[Header, dict[int, Setting]]:
+def as_transcript(given: Transcript | Location) -> Transcript:
+    return given if isinstance(given, Transcript) else read_transcript(given)
+
+
+def _header(source: Source, lines: list[str]) -> tuple[Header, dict[int, Setting]]:
     header, settings = None, dict[int, Setting]()
     for number, line in enumerate(lines, 1):
         if not (code := _split(line)[0]).strip():
@@ -96,7 +108,7 @@ def _header(
         try:
             if any(setting.key == earlier.key for earlier in settings.values()):
                 raise InputError(f"the header gives {setting.key} twice", "keep one")
-            header, settings[number] = with_setting(header, setting, protocols), setting
+            header, settings[number] = with_setting(header, setting), setting
         except InputError as error:
             raise error.at(source.line(number)) from None
     if header:
@@ -105,11 +117,11 @@ def _header(
         except InputError as error:
             at_fault = (n for n, each in settings.items() if each.key in error.about)
             raise error.at(source.line(next(at_fault, min(settings)))) from None
-    return header or _PLAIN, settings
+    return header or Header(protocol(DEFAULT)), settings
 
 
 def _entries(
-    name: str, lines: list[str], protocol: Protocol[Any, Any, Any], settings: dict[int, Setting]
+    name: str, lines: list[str], protocol: AnyProtocol, settings: dict[int, Setting]
 ) -> Iterator[Entry]:
     """A statement runs until its brackets balance, or another clearly begins."""
 

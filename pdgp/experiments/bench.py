@@ -12,19 +12,27 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from pdgp.deadlines import bounded
-from pdgp.errors import InputError, TimeLimitError, unknown
 from pdgp.experiments.folders import JOURNAL
 from pdgp.experiments.runner import Progress, Result, run_jobs
 from pdgp.experiments.stamps import own_stamp, stamp
 from pdgp.experiments.suites import Instance, instances
-from pdgp.files import Location, make_folder, write_text
 from pdgp.formats import read_framework
-from pdgp.processes import command_of, run_capped
-from pdgp.solving.problems import Problem
+from pdgp.solving.iccma_problems import IccmaProblem, IccmaTask
+from pdgp.solving.semantics import ENCODING_SUFFIXES
 from pdgp.solving.tasks import is_extension
+from pdgp.support.deadlines import bounded
+from pdgp.support.errors import InputError, TimeLimitError, unknown
+from pdgp.support.files import Location, make_folder, write_text
+from pdgp.support.processes import command_of, run_capped
 
 TASKS = ("SE-PR", "DS-PR", "DC-CO", "SE-ST", "DC-ST", "DS-ST")
+_OWN = [sys.executable, "-m", "pdgp.cli.iccma"]
+_WITNESSED = {
+    IccmaTask.SOME_EXTENSION: "YES",
+    IccmaTask.CREDULOUS: "YES",
+    IccmaTask.SCEPTICAL: "NO",
+}
+"""The answer that comes with an extension to prove it."""
 
 
 class Row(NamedTuple):
@@ -47,6 +55,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Benchmark:
+    """Every run of every solver in a benchmark."""
+
     rows: Sequence[Row]
     timeout: float
 
@@ -63,14 +73,19 @@ class _Run(NamedTuple):
     command: Sequence[str]
     stamp: str
     instance: Instance
-    problem: Problem
+    problem: IccmaProblem
     timeout: float
     memory: int
     witnesses: Path
 
     @property
+    def semantics(self) -> str:
+        """As kept results name it. An encoding that has been saved since is another semantics."""
+        return f"{self.problem.abbreviation} {stamp([self.problem.abbreviation])}"
+
+    @property
     def key(self) -> str:
-        what = [self.instance.digest, self.instance.argument, str(self.problem)]
+        what = [self.instance.digest, self.instance.argument, self.problem.task, self.semantics]
         return json.dumps([self.command, self.stamp, *what, self.timeout, self.memory])
 
 
@@ -89,7 +104,7 @@ def bench(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Benchmark:
-    """Run pdgp and other solvers (names and command lines) on each instance and task.
+    """Run pdgp and other solvers (names and command lines, or encodings) on each instance and task.
 
     `threads` runs pdgp once with each count. `memory` is in megabytes. `hard_for` keeps only the
     queries that this solver answers, and takes at least so many seconds over. Results are kept
@@ -97,12 +112,11 @@ def bench(
     changed since is run again.
     """
     timeout = bounded(timeout)
-    folder, problems = Path(output), [Problem.named(task) for task in tasks]
-    own = [sys.executable, "-m", "pdgp.cli.iccma"]
-    commands = {f"pdgp-{count}": [*own, "--threads", str(count)] for count in threads} or {
-        "pdgp": own
+    folder, problems = Path(output), [IccmaProblem.named(task) for task in tasks]
+    commands = {f"pdgp-{count}": [*_OWN, "--threads", str(count)] for count in threads} or {
+        "pdgp": _OWN
     }
-    peers = {name: command_of(line) for name, line in solvers.items()}
+    peers = {name: _peer_command(line) for name, line in solvers.items()}
     stamps = dict.fromkeys(commands, own_stamp()) | {n: stamp(words) for n, words in peers.items()}
     commands |= peers
     if hard_for and hard_for[0] not in commands:
@@ -110,7 +124,7 @@ def bench(
     witnesses = make_folder(folder / "witnesses").absolute()
     queries = [(i, p) for i in instances(Path(suite), seed, folder / "instances") for p in problems]
 
-    def run(names: Iterable[str]) -> dict[tuple[str, Instance, Problem], Result]:
+    def run(names: Iterable[str]) -> dict[tuple[str, Instance, IccmaProblem], Result]:
         runs = {
             (n, *q): _Run(commands[n], stamps[n], *q, timeout, memory, witnesses)
             for q in queries
@@ -143,7 +157,16 @@ def bench(
     return Benchmark(rows, timeout)
 
 
-def _judged(instance: Instance, problem: Problem, results: Mapping[str, Result]) -> Iterable[Row]:
+def _peer_command(line: str) -> list[str]:
+    """An encoding is run by pdgp, in place of its own for whichever semantics is asked."""
+    if line.lower().endswith(ENCODING_SUFFIXES) and Path(line).is_file():
+        return [*_OWN, "--encoding", line]
+    return command_of(line)
+
+
+def _judged(
+    instance: Instance, problem: IccmaProblem, results: Mapping[str, Result]
+) -> Iterable[Row]:
     """A valid witness proves its answer. Failing one, a majority decides."""
     solved = [result for result in results.values() if result["outcome"] == "solved"]
     proved = [result["answer"] for result in solved if result["witness"] == "valid"]
@@ -172,9 +195,11 @@ def _measure(run: _Run) -> Result:
         ),
         "",
     )
-    answer = {"SE": "YES" if sets else said, "EE": _fingerprint(sets) if sets else said}.get(
-        run.problem.task, said
-    )
+    task, answer = run.problem.task, said
+    if sets and task is IccmaTask.SOME_EXTENSION:
+        answer = "YES"
+    elif sets and task is IccmaTask.EVERY_EXTENSION:
+        answer = _fingerprint(sets)
     result = {
         "outcome": "solved",
         "seconds": round(finished.seconds, 4),
@@ -186,7 +211,7 @@ def _measure(run: _Run) -> Result:
             "outcome": "timeout" if finished.status is None else "failed",
             "answer": "",
         }
-    if (run.problem.task, answer) in (("SE", "YES"), ("DC", "YES"), ("DS", "NO")):
+    if answer == _WITNESSED.get(task):
         result["witness"] = _checked(run, sets[0]) if sets else "missing"
     return result
 
@@ -201,14 +226,12 @@ _framework_at = lru_cache(maxsize=1)(read_framework)
 def _checked(run: _Run, members: list[str]) -> str:
     """Each distinct witness is verified once, as that can be as hard as finding it."""
     if run.problem.needs_argument and (run.instance.argument in members) != (
-        run.problem.task == "DC"
+        run.problem.task is IccmaTask.CREDULOUS
     ):
         return "invalid"
     record = (
         run.witnesses
-        / sha256(f"{run.instance.digest} {run.problem.semantics} {members}".encode()).hexdigest()[
-            :24
-        ]
+        / sha256(f"{run.instance.digest} {run.semantics} {members}".encode()).hexdigest()[:24]
     )
     if not record.exists():
         try:

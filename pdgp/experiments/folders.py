@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from pdgp.errors import InputError, Place
-from pdgp.files import Location, check_output, make_folder, write_text
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import Location, check_output, make_folder, write_text
 
 JOURNAL = "journal.jsonl"
 _LEDGER = ".pdgp-written"

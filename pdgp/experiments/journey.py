@@ -13,17 +13,18 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pdgp.abstract import Audience
-from pdgp.agents.simulation import Offer, simulate
+from pdgp.agents.pdgp.simulation import simulate
+from pdgp.agents.scenario_dialogues import ProposalResult
 from pdgp.critique.critics import proposals
-from pdgp.critique.scenario import Scenario
-from pdgp.critique.scenario_file import read_scenario
 from pdgp.experiments.runner import Progress, Result, run_jobs
-from pdgp.files import read_source, shipped
-from pdgp.planning.actions import Action, Effect
-from pdgp.planning.formulas import Literal
-from pdgp.planning.plans import Plan
-from pdgp.planning.problems import Statements, with_facts
-from pdgp.planning.tasks import Task
+from pdgp.planning.pddl.actions import Action, Effect
+from pdgp.planning.pddl.formulas import Literal
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.pddl.problems import FragmentReader, with_facts
+from pdgp.planning.pddl.tasks import Task
+from pdgp.scenario.model import Scenario
+from pdgp.scenario.reader import read_scenario
+from pdgp.support.files import read_source, shipped
 
 STRATEGIES = ("s1", "s2", "random", "none", "informed")
 PREFERENCES = {
@@ -57,13 +58,15 @@ _DOUBTED = {
 }
 
 
-class Run(NamedTuple):
+class JourneyRun(NamedTuple):
+    """One dialogue of the Journey experiment."""
+
     case: str
     preference: int
     starter: str
     policy: str
     strategy: str
-    proposals: list[Offer]
+    proposals: list[ProposalResult]
     agreed: str | None
     questions: int
 
@@ -95,7 +98,7 @@ def journey_scenario(case: str, preference: int) -> Scenario:
         )
     if case in _DOUBTED:
         doubter, facts = _DOUBTED[case]
-        words = Statements([beliefs[doubter]])
+        words = FragmentReader([beliefs[doubter]])
         beliefs[doubter] = with_facts(
             beliefs[doubter], [words.fact(f"(not ({fact}))") for fact in facts]
         )
@@ -126,15 +129,17 @@ def _knowing(task: Task, action: Action | None) -> Task:
 
 def journey_experiment(
     *, workers: int = 1, scheduler: str | None = None, progress: Progress | None = None
-) -> list[Run]:
+) -> list[JourneyRun]:
     """Every case, preference, starter, policy and strategy."""
     jobs = {
         f"{case}{preference}": (case, preference)
         for case, preference in product(_FLAWED_PLANS, PREFERENCES)
     }
     results = run_jobs(_runs, jobs, workers=workers, scheduler=scheduler, progress=progress)
-    runs = [Run(*row) for result in results.values() for row in result["runs"]]
-    return [run._replace(proposals=[Offer(*offer) for offer in run.proposals]) for run in runs]
+    runs = [JourneyRun(*row) for result in results.values() for row in result["runs"]]
+    return [
+        run._replace(proposals=[ProposalResult(*offer) for offer in run.proposals]) for run in runs
+    ]
 
 
 def _runs(job: tuple[str, int]) -> Result:
@@ -147,14 +152,14 @@ def _runs(job: tuple[str, int]) -> Result:
     return {"runs": rows}
 
 
-def published_runs() -> list[Run]:
+def published_runs() -> list[JourneyRun]:
     """What the thesis reports, for comparison."""
     runs = []
     for line in read_source(shipped("frameworks") / "journey" / "published.txt").text.splitlines():
         if not line.startswith("#"):
             (case, starter, agreed, *counts), offers = (part.split() for part in line.split("|"))
             made = [
-                Offer(
+                ProposalResult(
                     "Paul" if o[1:] in ("PL4", "PL5") else "John",
                     o[1:],
                     "accepted" if o[0] == "+" else "rejected",
@@ -163,7 +168,7 @@ def published_runs() -> list[Run]:
             ]
             for strategy, count in zip(STRATEGIES, counts, strict=False):
                 runs.append(
-                    Run(
+                    JourneyRun(
                         case[0],
                         int(case[1]),
                         starter,

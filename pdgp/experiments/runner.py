@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from pdgp.errors import InputError, Notice, Place
 from pdgp.plugins import install, registrations
+from pdgp.support.errors import InputError, Notice, Place
 
 _Job = TypeVar("_Job")
 _POLLS_A_SECOND = 50

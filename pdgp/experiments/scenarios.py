@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pdgp.abstract.audience import check_value_count
-from pdgp.critique.scenario import Scenario
-from pdgp.critique.scenario_file import read_scenario
-from pdgp.errors import InputError
-from pdgp.files import Location, create_texts
+from pdgp.scenario.model import Scenario
+from pdgp.scenario.reader import read_scenario
+from pdgp.support.errors import InputError
+from pdgp.support.files import Location, create_texts
 
 _WIDTH = 3
 _MOST_STEPS = 10_000_000

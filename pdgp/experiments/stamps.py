@@ -8,7 +8,7 @@ from importlib.metadata import version
 from os.path import isfile
 from pathlib import Path
 
-from pdgp.files import Location, shipped
+from pdgp.support.files import Location, shipped
 
 
 def stamp(names: Iterable[Location]) -> str:

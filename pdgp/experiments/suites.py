@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from pdgp.abstract import Framework, Numbered
 from pdgp.abstract.generators import generate
-from pdgp.errors import InputError, Place
-from pdgp.files import make_folder, read_source
 from pdgp.formats import FORMATS, read_framework, write_framework
-from pdgp.tables import Table
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import make_folder, read_source
+from pdgp.support.toml_reader import TomlTable
 
 _SUFFIXES = {
     suffix for name, known in FORMATS.items() if name != "dot" for suffix in known.suffixes
@@ -80,7 +80,7 @@ def _collected(suite: Path) -> Iterator[tuple[str, str, Framework, str]]:
 
 def _generated(suite: Path, seed: int) -> Iterator[tuple[str, str, Framework, str]]:
     """Each table of the file gives the parameters of `generate`, and a `count`."""
-    top = Table.parse(read_source(suite))
+    top = TomlTable.parse(read_source(suite))
     for name in top:
         table = top.table(name)
         table.allow("family", "size", "degree", "mutual", "groups", "count")

@@ -11,19 +11,19 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from pdgp.agents.simulation import Simulation, simulate
-from pdgp.agents.strategies import strategy_named
+from pdgp.agents.pdgp.simulation import Simulation, simulate
+from pdgp.agents.pdgp.strategies import strategy_named
 from pdgp.experiments.folders import JOURNAL
 from pdgp.experiments.runner import Progress, Result, run_jobs
 from pdgp.experiments.scenarios import Recipe
 from pdgp.experiments.stamps import own_stamp
-from pdgp.files import Location, make_folder
 from pdgp.plugins import registrations
+from pdgp.support.files import Location, make_folder
 
 FLOOR = "floor"
 
 
-class Trial(NamedTuple):
+class SweepRun(NamedTuple):
     """One generated scenario, played once with each strategy."""
 
     recipe: Recipe
@@ -60,7 +60,7 @@ def sweep(
     workers: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> list[Trial]:
+) -> list[SweepRun]:
     """`runs` scenarios for each combination. With an `output` folder, a second call resumes."""
     for name in strategies:
         strategy_named(name)
@@ -75,7 +75,7 @@ def sweep(
     results = run_jobs(
         _trial, keyed, journal=journal, workers=workers, scheduler=scheduler, progress=progress
     )
-    return [Trial(keyed[key][0], **result) for key, result in results.items()]
+    return [SweepRun(keyed[key][0], **result) for key, result in results.items()]
 
 
 def _trial(job: tuple[Recipe, Sequence[str], str]) -> Result:
@@ -104,10 +104,10 @@ def floor(simulation: Simulation) -> int:
     """
     total = 0
     for _, plan, outcome in simulation.proposals:
-        proposal = simulation.minutes.proposals[plan]
+        proposal = simulation.record.proposals[plan]
         claimed = dict.fromkeys(proposal.promotes, 1) | dict.fromkeys(proposal.demotes, -1)
         if outcome == "accepted":
-            signs = simulation.minutes.case(plan).signs
+            signs = simulation.record.case(plan).signs
             total += sum(claimed.get(value) != signs.get(value) for value in {*claimed, *signs})
         else:
             total += 1

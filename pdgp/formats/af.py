@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdgp.abstract import Framework, Graph, Ints, Numbered
-from pdgp.errors import InputError
-from pdgp.files import Source
+from pdgp.support.errors import InputError
+from pdgp.support.files import Source
 
 _SKIP = r"(?:\s+|#.*)*+"
 _HEADER = re.compile(_SKIP + r"(p[ \t]+af[ \t]+([0-9]{1,18})[ \t]*(?:#.*)?$)?", re.I | re.M)

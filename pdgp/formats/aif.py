@@ -14,9 +14,9 @@ from collections.abc import Iterator
 import msgspec
 
 from pdgp.abstract import Framework
-from pdgp.errors import InputError, Notice, unknown
 from pdgp.formats.documents import Name, laid_out, name_of
 from pdgp.formats.parts import Parts, fresh_names
+from pdgp.support.errors import InputError, Notice, unknown
 
 _KINDS = {"RA": "inference", "PA": "preference", "MA": "rephrase", "L": "locution"}
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from pdgp.abstract import Framework
-from pdgp.errors import InputError, unknown
-from pdgp.files import Source
 from pdgp.formats.parts import Parts, fresh_names
-from pdgp.wording import visible
+from pdgp.support.errors import InputError, unknown
+from pdgp.support.files import Source
+from pdgp.support.wording import visible
 
 _FORMS = {
     "arg": "arg(A)",

@@ -10,9 +10,9 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from pdgp.abstract import Framework
-from pdgp.errors import InputError, Place
-from pdgp.files import Source, canonical
 from pdgp.formats.parts import Parts
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import Source, canonical
 
 Name = str | int
 _T = TypeVar("_T")

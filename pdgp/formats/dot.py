@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pdgp.abstract import Framework
 from pdgp.formats.parts import Parts, fresh_names
-from pdgp.wording import visible
+from pdgp.support.wording import visible
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "&": "&amp;"})
 

@@ -10,9 +10,9 @@ import networkx
 from networkx.readwrite.graphml import GraphMLReader
 
 from pdgp.abstract import Framework
-from pdgp.errors import InputError, unknown
-from pdgp.files import Source
 from pdgp.formats.objects import from_networkx, to_networkx
+from pdgp.support.errors import InputError, unknown
+from pdgp.support.files import Source
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 

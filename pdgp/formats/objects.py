@@ -6,9 +6,9 @@ import json
 from typing import Any
 
 from pdgp.abstract import Audience, Framework
-from pdgp.errors import InputError
 from pdgp.formats.parts import Parts
 from pdgp.formats.registry import fit
+from pdgp.support.errors import InputError
 
 
 def to_networkx(framework: Framework, *, lossy: bool = False) -> Any:

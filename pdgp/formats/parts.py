@@ -12,7 +12,7 @@ from pdgp.abstract import (
     Framework,
     ValueFramework,
 )
-from pdgp.errors import InputError
+from pdgp.support.errors import InputError
 
 
 class Parts(NamedTuple):

@@ -9,9 +9,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from pdgp.abstract import Framework
-from pdgp.errors import InputError, Place, unknown
-from pdgp.files import Location, Source, read_source, write_text
-from pdgp.kinds import Kind, expecting
+from pdgp.support.errors import InputError, Place, unknown
+from pdgp.support.file_kinds import Kind, expecting
+from pdgp.support.files import Location, Source, read_source, write_text
 
 
 class Format(NamedTuple):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pdgp.abstract import Framework, Numbered
-from pdgp.errors import InputError
-from pdgp.files import Source
+from pdgp.support.errors import InputError
+from pdgp.support.files import Source
 
 
 def parse(source: Source) -> Framework:

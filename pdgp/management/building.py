@@ -12,22 +12,22 @@ from dataclasses import replace
 from time import monotonic
 
 from pdgp.critique.appraisal import Appraiser
-from pdgp.critique.beliefs import ACTION_PARTS, Topic, differences, fact_topics, statement
-from pdgp.critique.evidence import View, pooled
 from pdgp.critique.proposals import propose
-from pdgp.critique.scenario import Candidate, Scenario
-from pdgp.critique.scenario_file import GivenScenario, as_scenario
-from pdgp.deadlines import bounded, grace, time_allowed
-from pdgp.errors import TimeLimitError
 from pdgp.management.handovers import handovers
-from pdgp.management.news import beliefs_of, commitments
+from pdgp.management.observations import beliefs_of, commitments
 from pdgp.management.plans import Dispute, ManagedPlan
-from pdgp.planning.checker import check_plan
-from pdgp.planning.formulas import Connective, Formula, Literal
-from pdgp.planning.planners import GaveUpError, Planner, planner_for
-from pdgp.planning.plans import Plan, Step
-from pdgp.planning.splicing import sequel
-from pdgp.planning.tasks import Task
+from pdgp.planning.pddl.formulas import Connective, Formula, Literal
+from pdgp.planning.pddl.plans import Plan, Step
+from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.planners.external import Planner, PlannerGaveUpError, planner_for
+from pdgp.planning.repair.splicing import continuation
+from pdgp.planning.validation.checker import check_plan
+from pdgp.scenario.beliefs import ACTION_PARTS, Topic, differences, fact_topics, statement
+from pdgp.scenario.evidence import View, pooled
+from pdgp.scenario.model import Candidate, Scenario
+from pdgp.scenario.reader import GivenScenario, as_scenario
+from pdgp.support.deadlines import bounded, grace, time_allowed
+from pdgp.support.errors import TimeLimitError
 
 _TRIES_IN_THE_TIME = 10
 
@@ -113,9 +113,9 @@ class _Meeting:
             beliefs, steps = beliefs_of(managed.scenario, agent), None
             was_cut_short, self._cut_short = self._cut_short, True
             with suppress(TimeLimitError):
-                with suppress(GaveUpError):
+                with suppress(PlannerGaveUpError):
                     seconds = min(left, self._patience)
-                    rest = sequel(beliefs, managed.plan.steps).aiming_at(goals)
+                    rest = continuation(beliefs, managed.plan.steps).aiming_at(goals)
                     steps = rest.planned(self._planner, seconds)
                 self._cut_short = was_cut_short
             if steps is not None and (vetted := _vetted(managed, agent, steps, goals)):

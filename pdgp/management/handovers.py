@@ -10,13 +10,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from pdgp.planning.actions import Action
-from pdgp.planning.formulas import Atom, Literal
-from pdgp.planning.matching import Index
-from pdgp.planning.numbers import Time
-from pdgp.planning.plans import Step
-from pdgp.planning.searching import plain_needs, promising
-from pdgp.planning.tasks import Task
+from pdgp.planning.pddl.actions import Action
+from pdgp.planning.pddl.formulas import Literal
+from pdgp.planning.pddl.plans import Step
+from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.planners.lookahead import plain_needs, promising
+from pdgp.support.atoms import Atom, Index
+from pdgp.support.numbers import Time
 
 
 class _Outlook:

@@ -9,23 +9,23 @@ from typing import NamedTuple
 
 from pdgp.critique.critics import author_of
 from pdgp.critique.group import Group
-from pdgp.critique.scenario import Candidate, Scenario
-from pdgp.critique.scenario_file import GivenScenario, as_scenario
-from pdgp.display import Displayable
-from pdgp.management.grounds import Grounds
-from pdgp.management.news import (
-    Commitment,
+from pdgp.management.justification import Justification
+from pdgp.management.observations import (
     Observation,
+    SharedBelief,
     beliefs_of,
     facts_in,
     takes_up,
     with_commitments,
     with_observation,
 )
-from pdgp.planning.numbers import Time
-from pdgp.planning.plans import Plan
-from pdgp.planning.problems import Fact, Statements
-from pdgp.planning.schedules import scheduled
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.pddl.problems import Fact, FragmentReader
+from pdgp.planning.validation.durations import scheduled
+from pdgp.scenario.model import Candidate, Scenario
+from pdgp.scenario.reader import GivenScenario, as_scenario
+from pdgp.support.display import Displayable
+from pdgp.support.numbers import Time
 
 
 class Dispute(NamedTuple):
@@ -41,6 +41,8 @@ class Dispute(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ManagedPlan(Displayable):
+    """A plan that keeps its reasons, so that it can be checked against new observations."""
+
     scenario: Scenario
     """With every event taken in."""
     candidate: Candidate
@@ -48,10 +50,12 @@ class ManagedPlan(Displayable):
     """Who put forward each sub-plan."""
     parts: tuple[int, ...]
     """The sub-plan of each step."""
-    events: tuple[Commitment | Observation, ...] = ()
+    events: tuple[SharedBelief | Observation, ...] = ()
     disputes: tuple[Dispute, ...] = ()
     now: Time = field(default_factory=Time)
     """Steps that start before this have been executed."""
+    unaffected: tuple[Scenario, Candidate, Justification] | None = None
+    """Earlier `grounds`, with the very scenario and candidate for which they are known to hold."""
 
     @cached_property
     def plan(self) -> Plan:
@@ -61,19 +65,21 @@ class ManagedPlan(Displayable):
         return written if scheduled(beliefs, written) is written else self.grounds.run.plan
 
     @cached_property
-    def grounds(self) -> Grounds:
-        return Grounds(self.scenario, self.candidate)
+    def grounds(self) -> Justification:
+        if (known := self.unaffected) and known[0] is self.scenario and known[1] is self.candidate:
+            return known[2]
+        return Justification(self.scenario, self.candidate)
 
     @cached_property
-    def _words(self) -> Statements:
-        return Statements(beliefs_of(self.scenario, name) for name in self.scenario.agents)
+    def _words(self) -> FragmentReader:
+        return FragmentReader(beliefs_of(self.scenario, name) for name in self.scenario.agents)
 
     def facts(self, observation: Observation) -> list[Fact]:
         if observation.agent is not None:
             self.scenario.agent(observation.agent)
         return facts_in(observation, self._words, self.now)
 
-    def committed(self, made: Iterable[Commitment]) -> ManagedPlan:
+    def committed(self, made: Iterable[SharedBelief]) -> ManagedPlan:
         made = tuple(made)
         return replace(
             self, scenario=with_commitments(self.scenario, made), events=(*self.events, *made)

@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import count
 
-from pdgp.agents.guests import Guest
-from pdgp.agents.simulation import simulate
+from pdgp.agents.pdgp.remote_player import RemotePlayer
+from pdgp.agents.pdgp.simulation import simulate
 from pdgp.critique.group import Group
 from pdgp.critique.proposals import propose
 from pdgp.dialogue.checking import legal_check
-from pdgp.dialogue.game import PDGP_GAME
-from pdgp.dialogue.moves import Locution, Move
-from pdgp.dialogue.publishing import content_of
-from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.transcripts import Entry, Transcript
-from pdgp.errors import InputError, Place
 from pdgp.management.plans import ManagedPlan
+from pdgp.protocols.pdgp.content.proposals import content_of
+from pdgp.protocols.pdgp.game import PROTOCOL as PDGP_GAME
+from pdgp.protocols.pdgp.moves import Locution, Move
+from pdgp.protocols.pdgp.rules import PDGP
+from pdgp.support.errors import InputError, Place
 
 L = Locution
 
@@ -57,7 +57,8 @@ def put_to_agents(managed: ManagedPlan, transcript: Transcript) -> Transcript:
     }
     alone = replace(scenario, agents=agents, plans={name: replace(old, name=name)})
     guests = {
-        n: Guest(n, replace(alone.seen_by(n), plans=alone.plans), offer.dialogue) for n in names
+        n: RemotePlayer(n, replace(alone.seen_by(n), plans=alone.plans), offer.dialogue)
+        for n in names
     }
     added = simulate(alone, starter=old.by, players=guests, after=opening).moves[len(earlier) :]
     last = transcript.entries[-1].line

@@ -11,10 +11,16 @@ import msgspec
 from msgspec import Struct
 
 from pdgp.critique.findings import Standing
-from pdgp.critique.scenario import Candidate
-from pdgp.critique.scenario_file import read_scenario
-from pdgp.errors import InputError, Place
-from pdgp.files import (
+from pdgp.management.observations import Observation, SharedBelief, beliefs_of, commitments
+from pdgp.management.plans import Dispute, ManagedPlan
+from pdgp.planning.pddl.plans import Plan, parse_plan
+from pdgp.planning.pddl.tasks import show_value
+from pdgp.planning.validation.durations import scheduled
+from pdgp.planning.validation.runs import Run, Support
+from pdgp.scenario.model import Candidate
+from pdgp.scenario.reader import read_scenario
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import (
     Location,
     Source,
     create_texts,
@@ -23,17 +29,11 @@ from pdgp.files import (
     relative_name,
     resolve,
 )
-from pdgp.management.news import Commitment, Observation, beliefs_of, commitments
-from pdgp.management.plans import Dispute, ManagedPlan
-from pdgp.planning.plans import Plan, parse_plan
-from pdgp.planning.runs import Run, Support
-from pdgp.planning.schedules import scheduled
-from pdgp.planning.tasks import show_value
 
 VERSION = 1
 
 
-class Ground(Struct, frozen=True):
+class Premise(Struct, frozen=True):
     """A condition of a step, or of the goal, rests on a fact from outside its sub-plan."""
 
     claim: str
@@ -55,11 +55,13 @@ class CounterArgument(Struct):
 class SubPlan(Struct):
     by: str
     steps: list[int]
-    supports: list[Ground]
+    supports: list[Premise]
     counter_arguments: list[CounterArgument]
 
 
 class Structure(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A managed plan as plain data, as it is saved."""
+
     format: Literal["pdgp-structure"] = "pdgp-structure"
     version: int = VERSION
     scenario: str = ""
@@ -72,9 +74,9 @@ class Structure(Struct, kw_only=True, forbid_unknown_fields=True):
     holds: bool
     steps: list[str]
     sub_plans: list[SubPlan]
-    goal: list[Ground]
+    goal: list[Premise]
     disputes: list[Dispute]
-    events: list[Commitment | Observation]
+    events: list[SharedBelief | Observation]
 
 
 class _Stamp(Struct):
@@ -82,19 +84,19 @@ class _Stamp(Struct):
     version: int
 
 
-def ground_of(run: Run, support: Support) -> Ground:
+def premise_of(run: Run, support: Support) -> Premise:
     fact = show_value(support.atom, run.value_of(support), run.task.domain)
     numbers = (None if each is None else each + 1 for each in (support.step, support.provider))
-    return Ground(str(support.condition), fact, *numbers)
+    return Premise(str(support.condition), fact, *numbers)
 
 
 def structure_of(managed: ManagedPlan) -> Structure:
     """A plan's sub-plans, each with its supports, counter-arguments and defences."""
     candidate, run, parts = managed.candidate, managed.grounds.run, managed.parts
-    sub_plans, goal = [SubPlan(author, [], [], []) for author in managed.authors], list[Ground]()
+    sub_plans, goal = [SubPlan(author, [], [], []) for author in managed.authors], list[Premise]()
     for number, part in enumerate(parts, 1):
         sub_plans[part].steps.append(number)
-    for ground in dict.fromkeys(ground_of(run, each) for each in run.supports()):
+    for ground in dict.fromkeys(premise_of(run, each) for each in run.supports()):
         if ground.step is None:
             goal.append(ground)
         elif ground.source is None or parts[ground.source - 1] != parts[ground.step - 1]:
@@ -197,7 +199,7 @@ def load_structure(location: Location) -> ManagedPlan:
             scenario, candidate, authors, in_order, disputes=tuple(saved.disputes)
         )
         for _, events in groupby(
-            saved.events, lambda e: e.by if isinstance(e, Commitment) else object()
+            saved.events, lambda e: e.by if isinstance(e, SharedBelief) else object()
         ):
             managed = _replayed(managed, list(events))
     except InputError as error:
@@ -205,11 +207,11 @@ def load_structure(location: Location) -> ManagedPlan:
     return replace(managed, events=tuple(saved.events))
 
 
-def _replayed(managed: ManagedPlan, events: list[Commitment | Observation]) -> ManagedPlan:
+def _replayed(managed: ManagedPlan, events: list[SharedBelief | Observation]) -> ManagedPlan:
     """One observation, or commitments of one agent's."""
     if isinstance(events[0], Observation):
         return managed.informed(events[0])
-    made = [each for each in events if isinstance(each, Commitment)]
+    made = [each for each in events if isinstance(each, SharedBelief)]
     topics = (each.topic for each in made)
     if changed := set(made) - set(commitments(managed.scenario, made[0].by, topics)):
         cause = (

@@ -10,26 +10,26 @@ from importlib.util import find_spec
 from time import monotonic
 from typing import NamedTuple
 
-from pdgp.critique.beliefs import differences
 from pdgp.critique.findings import Standing
-from pdgp.critique.verdicts import Evaluation, evaluate_debate
-from pdgp.deadlines import bounded, grace, time_allowed
-from pdgp.display import Displayable
-from pdgp.errors import TimeLimitError
-from pdgp.management.news import Commitment, Observation, commitments
+from pdgp.evaluation.verdicts import Evaluation, evaluate_debate
+from pdgp.management.observations import Observation, SharedBelief, commitments
 from pdgp.management.plans import ManagedPlan
-from pdgp.management.structure import ground_of
-from pdgp.planning.formulas import Atom
-from pdgp.planning.planners import GaveUpError, Planner, kairos_planner, planner_for
-from pdgp.planning.plans import Plan, Step
-from pdgp.planning.repairs import Level, lessened, level_of, locally_repaired, replanned
-from pdgp.planning.runs import Run
-from pdgp.planning.searching import short_planner
+from pdgp.management.structure import premise_of
+from pdgp.planning.pddl.plans import Plan, Step
+from pdgp.planning.planners.external import Planner, PlannerGaveUpError, kairos_planner, planner_for
+from pdgp.planning.planners.lookahead import short_planner
+from pdgp.planning.repair.repairs import Level, level_of, locally_repaired, minimised, replanned
+from pdgp.planning.validation.runs import Run
+from pdgp.scenario.beliefs import differences
+from pdgp.support.atoms import Atom
+from pdgp.support.deadlines import bounded, grace, time_allowed
+from pdgp.support.display import Displayable
+from pdgp.support.errors import TimeLimitError
 
 _MOST_ROUNDS = 6
 
 
-class Outcome(StrEnum):
+class UpdateOutcome(StrEnum):
     HOLDS = "holds"
     REPAIRED = "repaired"
     UNREACHABLE = "unreachable"
@@ -50,6 +50,8 @@ class Affected(NamedTuple):
 
 @dataclass(frozen=True)
 class Repair:
+    """The change that keeps a plan working after an observation."""
+
     level: Level
     plan: Plan
     kept: Sequence[Step]
@@ -70,7 +72,7 @@ class Update(Displayable):
     after: ManagedPlan
     holds: bool
     """Whether, with the steps as they were, no objection stands."""
-    outcome: Outcome
+    outcome: UpdateOutcome
     affected: Sequence[Affected] = ()
     objections: Sequence[str] = ()
     repair: Repair | None = None
@@ -108,21 +110,23 @@ def _updated(
 ) -> Update:
     informed = managed.informed(observation)
     if managed.ignores(observation) and managed.grounds.holds:
-        vars(informed)["grounds"] = managed.grounds  # They still apply, so need not be worked out.
-        return Update(managed, informed, True, Outcome.HOLDS)
+        informed = replace(
+            informed, unaffected=(informed.scenario, informed.candidate, managed.grounds)
+        )
+        return Update(managed, informed, True, UpdateOutcome.HOLDS)
     affected, grounds = list(_affected(managed, informed, observation)), informed.grounds
     if grounds.holds:
         defended = not _defences(informed) <= _defences(managed)
         level = Level.DEFENCE if defended else Level.SUPPORT if affected else None
         repair = _repair(level, managed, informed) if level else None
-        return Update(managed, informed, True, Outcome.HOLDS, affected, (), repair)
+        return Update(managed, informed, True, UpdateOutcome.HOLDS, affected, (), repair)
     standing = (f for f in grounds.objections if f.standing is not Standing.ANSWERED)
     objections = list(dict.fromkeys(each.point.message for each in standing))
     try:
         outcome, level, after = _repaired(informed, planner, deadline)
         repair = _repair(level, managed, after) if level else None
     except TimeLimitError:
-        outcome, after, repair = Outcome.TIMEOUT, informed, None
+        outcome, after, repair = UpdateOutcome.TIMEOUT, informed, None
     return Update(managed, after, False, outcome, affected, objections, repair)
 
 
@@ -142,7 +146,7 @@ def _affected(old: ManagedPlan, new: ManagedPlan, observation: Observation) -> I
     for support in (each for each in was.supports() if each.atom in atoms):
         source, now_from = support.provider, sources.get(support[:4])
         if support[:4] not in sources or now_from not in (source, None):
-            lost.setdefault(support.step, {})[ground_of(was, support).fact] = None
+            lost.setdefault(support.step, {})[premise_of(was, support).fact] = None
     failing: dict[int | None, dict[str, None]] = {}
     for fault in run.faults:
         failing.setdefault(fault.step, {})[fault.condition] = None
@@ -158,9 +162,9 @@ def _affected(old: ManagedPlan, new: ManagedPlan, observation: Observation) -> I
         yield Affected(number, tuple(lost.get(step) or failing[step]), step in failing, agents)
 
 
-def _concessions(managed: ManagedPlan) -> list[Commitment]:
+def _concessions(managed: ManagedPlan) -> list[SharedBelief]:
     """The critics' beliefs behind the objections that stand."""
-    scenario, made = managed.scenario, dict[object, Commitment]()
+    scenario, made = managed.scenario, dict[object, SharedBelief]()
     own = managed.grounds.beliefs(managed.candidate.by)
     for critic in scenario.agents:
         standing = (
@@ -186,13 +190,13 @@ def _concessions(managed: ManagedPlan) -> list[Commitment]:
 
 def _repaired(
     managed: ManagedPlan, planner: Planner | str | None, deadline: float
-) -> tuple[Outcome, Level | None, ManagedPlan]:
+) -> tuple[UpdateOutcome, Level | None, ManagedPlan]:
     """It works on the proposer's beliefs, and concedes whatever a standing objection rests on.
 
     If that leaves no way at all, an earlier repair is returned, although an agent rejects it.
     """
-    best: tuple[Outcome, Level | None, ManagedPlan] | None = None
-    current, outcome = managed, Outcome.NOT_FOUND
+    best: tuple[UpdateOutcome, Level | None, ManagedPlan] | None = None
+    current, outcome = managed, UpdateOutcome.NOT_FOUND
     for _ in range(_MOST_ROUNDS):
         if conceded := _concessions(current) if current.grounds.run.valid else []:
             current = replace(
@@ -206,14 +210,14 @@ def _repaired(
         try:
             found = _steps_for(current.grounds.run, current, planner, deadline)
         except TimeLimitError:
-            found = Outcome.TIMEOUT
-        except GaveUpError:
-            found = Outcome.NOT_FOUND
-        if isinstance(found, Outcome):
+            found = UpdateOutcome.TIMEOUT
+        except PlannerGaveUpError:
+            found = UpdateOutcome.NOT_FOUND
+        if isinstance(found, UpdateOutcome):
             outcome = found
             break
         current = _with_plan(current, found[1])
-        best = Outcome.REPAIRED, found[0], current
+        best = UpdateOutcome.REPAIRED, found[0], current
         if current.grounds.holds:
             break
     return best or (outcome, None, managed)
@@ -221,24 +225,24 @@ def _repaired(
 
 def _steps_for(
     run: Run, managed: ManagedPlan, planner: Planner | str | None, deadline: float
-) -> tuple[Level, Plan] | Outcome:
+) -> tuple[Level, Plan] | UpdateOutcome:
     """A valid run may yet break a norm or a deadline, and then only a new plan can help."""
     now, solve = managed.now, planner_for(planner)
     if any(f.step is not None and run.plan.steps[f.step].start < now for f in run.faults):
-        return Outcome.UNREACHABLE
+        return UpdateOutcome.UNREACHABLE
     local = short_planner if solve is kairos_planner and not find_spec("kairos") else solve
     if run.valid and managed.grounds.holds:
         return Level.DEFENCE, run.plan
     if not run.valid and (
         mended := locally_repaired(run, local, now, (deadline - monotonic()) / 2)
     ):
-        mended = lessened(run, mended, local, now, (deadline - monotonic()) / 2)
+        mended = minimised(run, mended, local, now, (deadline - monotonic()) / 2)
         return level_of(run.plan, mended.plan), mended.plan
-    outcome = Outcome.UNREACHABLE
+    outcome = UpdateOutcome.UNREACHABLE
     for fresh in replanned(run, solve, now, deadline - monotonic()):
         if fresh.valid and fresh.plan != run.plan:
             return Level.PLAN, fresh.plan
-        outcome = Outcome.NOT_FOUND
+        outcome = UpdateOutcome.NOT_FOUND
     return outcome
 
 
@@ -263,7 +267,7 @@ def _with_plan(managed: ManagedPlan, plan: Plan) -> ManagedPlan:
         managed,
         candidate=managed.candidate if plan == managed.plan else managed.candidate.with_steps(plan),
         parts=tuple(fresh if origin is None else managed.parts[origin] for origin in origins),
-        authors=managed.authors + (managed.candidate.by,) * (None in origins),
+        authors=managed.authors + ((managed.candidate.by,) if None in origins else ()),
     )
 
 

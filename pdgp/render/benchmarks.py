@@ -7,7 +7,7 @@ from collections import Counter
 from pdgp.experiments.bench import Benchmark, Row
 from pdgp.render.plots import line_chart
 from pdgp.render.tables import aligned, as_csv
-from pdgp.wording import Lines
+from pdgp.support.wording import Lines
 
 BENCHMARK_FILES = ("results.csv", "par2.txt", "cactus.svg")
 

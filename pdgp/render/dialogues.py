@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from pdgp.dialogue.checking import Check
-from pdgp.dialogue.protocol import Protocol, Violation
-from pdgp.errors import Place
-from pdgp.wording import Lines, counted, listed
+from pdgp.dialogue.protocol import AnyProtocol, Violation
+from pdgp.support.errors import Place
+from pdgp.support.wording import Lines, counted, listed
 
 
-def dialogue_json(protocol: Protocol[Any, Any, Any], state: Any) -> dict[str, object]:
+def dialogue_json(protocol: AnyProtocol, state: Any) -> dict[str, object]:
     finished, agreed = protocol.finished(state), protocol.agreed(state)
     return {
         "protocol": protocol.name,
@@ -67,7 +67,7 @@ def _violation(name: str, violation: Violation) -> Iterator[str]:
     yield from (f"  {line}" for line in (*place.excerpt(), violation.hint) if line)
 
 
-def dialogue_lines(protocol: Protocol[Any, Any, Any], state: Any) -> Iterator[str]:
+def dialogue_lines(protocol: AnyProtocol, state: Any) -> Iterator[str]:
     """Where a dialogue stands: a headline, the details, and each agent's commitments."""
     ending = "ended without agreement" if protocol.finished(state) else "unfinished"
     agreed, stage = protocol.agreed(state), getattr(state, "stage", None)

@@ -7,13 +7,13 @@ from itertools import pairwise
 from math import atan2, degrees
 
 from pdgp.abstract import Audience
-from pdgp.errors import unknown
 from pdgp.formats.dot import quoted
 from pdgp.render.layout import Layout, Point, lay_out
 from pdgp.render.markup import escape
 from pdgp.render.pictures import LOOKS, MOST_SHOWN, Arrow, Picture, picture
-from pdgp.solving.given import GivenFramework, as_framework
-from pdgp.wording import visible
+from pdgp.solving.inputs import GivenFramework, as_framework
+from pdgp.support.errors import unknown
+from pdgp.support.wording import visible
 
 _TEX = str.maketrans(
     {char: f"\\char{ord(char)}{{}}" for char in '\\{}$&#^_~%<>|"'}
@@ -124,7 +124,9 @@ def _dot(shown: Picture) -> Iterator[str]:
         label = quoted("\n".join(filter(None, [f"{sign} {box.name}", box.value])))
         yield f'  n{index} [label={label}, fillcolor="{fill}", color="{stroke}"];'
     for source, target, failed, head in shown.arrows:
-        style = ", ".join(["style=dashed"] * failed + ["arrowhead=none"] * (not head))
+        style = ", ".join(
+            (["style=dashed"] if failed else []) + (["arrowhead=none"] if not head else [])
+        )
         yield f"  n{source} -> n{target} [{style}];"
     yield "}"
 
@@ -137,7 +139,9 @@ def _tikz(shown: Picture) -> Iterator[str]:
         for name, colour in ((status, fill), (f"{status}edge", stroke)):
             yield rf"\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
     for arrow, start, curves in _curves(shown, layout):
-        style = ", ".join(["->"] * arrow.head + ["dashed, gray"] * arrow.failed)
+        style = ", ".join(
+            (["->"] if arrow.head else []) + (["dashed, gray"] if arrow.failed else [])
+        )
         path = "".join(
             " .. controls ({:.1f},{:.1f}) and ({:.1f},{:.1f}) .. ({:.1f},{:.1f})".format(*a, *b, *c)
             for a, b, c in curves

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pdgp.critique.explaining import Explanation
-from pdgp.solving.conditions import Condition
-from pdgp.wording import Lines, listed
+from pdgp.evaluation.explanations import Explanation
+from pdgp.solving.values.conditions import OrderCondition
+from pdgp.support.wording import Lines, listed
 
 _DEEPEST = 40
 
 
-def condition_text(condition: Condition, verb: str = "accepted") -> str:
+def condition_text(condition: OrderCondition, verb: str = "accepted") -> str:
     if str(condition) in ("always", "never"):
         return f"{condition} {verb}, whatever the order of values"
     return f"{verb} {condition}" + (f" ({condition.share} of orders)" if condition.share else "")
 
 
-def condition_json(condition: Condition) -> dict[str, object]:
+def condition_json(condition: OrderCondition) -> dict[str, object]:
     """An order meets the condition if it has all the (better, worse) pairs of one of the cases."""
     share, error = condition.share or (None, None)
     cases = None if condition.cases is None else [case.steps for case in condition.cases]

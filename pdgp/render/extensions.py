@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pdgp.wording import Lines, unescaped, visible
+from pdgp.support.wording import Lines, unescaped, visible
 
 if TYPE_CHECKING:
-    from pdgp.solving.orders import Order, Standing
     from pdgp.solving.tasks import Acceptance, Labelling
+    from pdgp.solving.values.orders import ArgumentStatus, Order
 
 _AMBIGUOUS = re.compile(r'[\s,{}"]')
 _MEMBER = re.compile(r'"((?:[^"\\]|\\.)*)"|([^\s,{}]+)')
@@ -61,11 +61,11 @@ def order_text(order: Order | None) -> str | None:
     return None if order is None else " > ".join(map(quoted, order))
 
 
-def survey_json(found: Mapping[str, Standing]) -> dict[str, object]:
+def survey_json(found: Mapping[str, ArgumentStatus]) -> dict[str, object]:
     return {"arguments": {name: standing_json(standing) for name, standing in found.items()}}
 
 
-def standing_json(standing: Standing) -> dict[str, object]:
+def standing_json(standing: ArgumentStatus) -> dict[str, object]:
     status, witness, counterexample = standing
     return {
         "status": status,
@@ -74,7 +74,7 @@ def standing_json(standing: Standing) -> dict[str, object]:
     }
 
 
-def survey_text(found: Mapping[str, Standing]) -> str:
+def survey_text(found: Mapping[str, ArgumentStatus]) -> str:
     from pdgp.render.tables import aligned
 
     rows = [

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from pdgp.critique.debate import Debate
 from pdgp.critique.findings import Finding, Force, Question, Standing
+from pdgp.evaluation.debate import Debate
 from pdgp.render.runs import step_json
 from pdgp.render.tables import aligned
-from pdgp.wording import Lines, counted, listed
+from pdgp.support.wording import Lines, counted, listed
 
 _MOST_SHOWN = 5
 _SECTIONS = {
@@ -37,7 +37,13 @@ def question_rows(questions: Iterable[Question]) -> list[tuple[str, ...]]:
     return [
         ("Id", "Layer", "Type", "Effect", "Question"),
         *(
-            (q.id, str(q.layer), q.type, _effect(q), q.wording + " (extension)" * q.extension)
+            (
+                q.id,
+                str(q.layer),
+                q.type,
+                _effect(q),
+                q.wording + (" (extension)" if q.extension else ""),
+            )
             for q in questions
         ),
     ]

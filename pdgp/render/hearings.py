@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pdgp.critique.proposals import dropped_benefits
-from pdgp.critique.verdicts import Evaluation
-from pdgp.dialogue.hearings import Hearing
+from pdgp.evaluation.verdicts import Evaluation
+from pdgp.protocols.pdgp.hearing.verdicts import Hearing
 from pdgp.render.verdicts import dropped_text, evaluation_text
-from pdgp.wording import Lines
+from pdgp.support.wording import Lines
 
 
 def hearing_json(hearing: Hearing) -> dict[str, object]:

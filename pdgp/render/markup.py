@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 
-from pdgp.wording import visible
+from pdgp.support.wording import visible
 
 
 def escape(text: str) -> str:

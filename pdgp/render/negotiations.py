@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pdgp.negotiation.game import deal_json
-from pdgp.negotiation.language import text
-from pdgp.negotiation.negotiating import Negotiation
-from pdgp.negotiation.plans import ORIGIN, PartialPlan
+from pdgp.agents.negotiation.simulation import Negotiation
+from pdgp.protocols.negotiation.game import deal_json
 from pdgp.render.warrants import tree_json, tree_lines
-from pdgp.wording import Lines, listed
+from pdgp.support.wording import Lines, listed
+from pdgp.tdelp.language import text
+from pdgp.tdelp.planner.plans import ORIGIN, PartialPlan
 
 
 def _point(plan: PartialPlan, point: int) -> str:

@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pdgp.abstract import Framework
-from pdgp.agents.deliberating import Deliberated
-from pdgp.agents.simulation import Simulation
-from pdgp.critique.debate import Debate
-from pdgp.critique.explaining import Explanation
-from pdgp.critique.verdicts import Evaluation
+from pdgp.agents.deliberation.simulation import DeliberationResult
+from pdgp.agents.negotiation.simulation import Negotiation
+from pdgp.agents.pdgp.simulation import Simulation
 from pdgp.dialogue.audit.desiderata import Audit
 from pdgp.dialogue.checking import Check
-from pdgp.dialogue.hearings import Hearing
+from pdgp.evaluation.debate import Debate
+from pdgp.evaluation.explanations import Explanation
+from pdgp.evaluation.verdicts import Evaluation
 from pdgp.management.plans import ManagedPlan
 from pdgp.management.structure import structure_of
 from pdgp.management.updates import Update
-from pdgp.negotiation.dialectics import Warrant
-from pdgp.negotiation.negotiating import Negotiation
-from pdgp.negotiation.plans import PartialPlan
-from pdgp.planning.runs import Run
+from pdgp.planning.validation.runs import Run
+from pdgp.protocols.pdgp.hearing.verdicts import Hearing
 from pdgp.render.dialogues import check_text
 from pdgp.render.drawing import draw
 from pdgp.render.explanations import explanation_text
@@ -33,7 +31,9 @@ from pdgp.render.simulations import move_records, simulation_text
 from pdgp.render.structures import draw_structure, structure_lines, update_text
 from pdgp.render.verdicts import evaluation_records, evaluation_text
 from pdgp.render.warrants import draw_warrant, warrant_text
-from pdgp.wording import Lines
+from pdgp.support.wording import Lines
+from pdgp.tdelp.planner.plans import PartialPlan
+from pdgp.tdelp.warrant import Warrant
 
 
 def text(result: object) -> str:
@@ -63,7 +63,7 @@ def text(result: object) -> str:
             return negotiation_text(result)
         case Check():
             return check_text(result)
-        case Simulation() | Deliberated():
+        case Simulation() | DeliberationResult():
             return simulation_text(result)
     return object.__repr__(result)
 
@@ -95,6 +95,6 @@ def records(result: object) -> Iterable[dict[str, object]]:
         case Check():
             fields = ("line", "rule", "message", "hint")
             return ({key: getattr(each, key) for key in fields} for each in result.violations)
-        case Simulation() | Deliberated():
+        case Simulation() | DeliberationResult():
             return move_records(result)
     raise NotImplementedError(type(result))

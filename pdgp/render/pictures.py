@@ -9,9 +9,9 @@ from unicodedata import east_asian_width
 
 from pdgp.abstract import Audience, Framework, ValueFramework
 from pdgp.abstract.metalevel import Attack, attacks_of
-from pdgp.errors import Notice
 from pdgp.render.layout import Point
 from pdgp.solving.explanations import ACCEPTED, statuses
+from pdgp.support.errors import Notice
 
 MOST_SHOWN = 50
 LOOKS = {

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from textwrap import fill
 
-from pdgp.dialogue.audit.desiderata import Audit, Result
-from pdgp.dialogue.audit.space import Space
-from pdgp.dialogue.game import PDGP_GAME
-from pdgp.dialogue.moves import Locution, Stage, usage
+from pdgp.dialogue.audit.desiderata import Audit, CheckResult
+from pdgp.dialogue.audit.state_space import StateSpace
 from pdgp.dialogue.protocol import Bounds
-from pdgp.dialogue.rules import PDGP
 from pdgp.dialogue.transcripts import format_transcript
+from pdgp.protocols.pdgp.game import PROTOCOL as PDGP_GAME
+from pdgp.protocols.pdgp.moves import Locution, Stage, usage
+from pdgp.protocols.pdgp.rules import PDGP
 from pdgp.render.tables import aligned
-from pdgp.wording import Lines, counted, listed
+from pdgp.support.wording import Lines, counted, listed
 
 
 def rule_rows() -> list[tuple[str, ...]]:
@@ -30,7 +30,7 @@ def rule_rows() -> list[tuple[str, ...]]:
 
 def stage_diagram() -> str:
     """A Mermaid diagram of PDGP's changes of stage, found by playing every game of two agents."""
-    space = Space(PDGP_GAME, Bounds(plans=1, actions=0)).explore()
+    space = StateSpace(PDGP_GAME, Bounds(plans=1, actions=0)).explore()
     edges: dict[tuple[str, str], set[str]] = {}
     for before, steps in zip(space.states, space.edges, strict=True):
         for label, number in steps.items():
@@ -43,7 +43,7 @@ def stage_diagram() -> str:
     return Lines.of(["stateDiagram-v2", *lines])
 
 
-def _result_json(result: Result) -> dict[str, object]:
+def _result_json(result: CheckResult) -> dict[str, object]:
     example = result.counterexample and format_transcript(result.counterexample)
     return result._asdict() | {"message": result.message or None, "counterexample": example}
 
@@ -66,7 +66,9 @@ def audit_json(audit: Audit) -> dict[str, object]:
 def _criteria(audit: Audit) -> Iterator[str]:
     for number, (name, checks, statement) in audit.criteria.items():
         parts = [f"{each} {'holds' if audit.checks[each].holds else 'FAILS'}." for each in checks]
-        parts += [f'Stated: "{statement}"'] if statement else ["Not stated."] * (not checks)
+        parts += (
+            [f'Stated: "{statement}"'] if statement else (["Not stated."] if not checks else [])
+        )
         yield fill(f"{number:<6}{name}: {' '.join(parts)}", 100, subsequent_indent=" " * 6)
 
 

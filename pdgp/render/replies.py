@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from pdgp.abstract.metalevel import Attack
 from pdgp.dialogue.protocol import Reply
-from pdgp.errors import unknown
 from pdgp.render.drawing import drawn
 from pdgp.render.markup import escape
 from pdgp.render.pictures import MOST_SHOWN, Arrow, Box, Picture, shown_of
+from pdgp.support.errors import unknown
 
 _STATUS = {"in": "accepted", "out": "rejected"}
 _DEEPEST_INDENT = 12
@@ -44,7 +44,7 @@ def reply_trees(replies: Iterable[Reply]) -> Iterator[str]:
         reply, depth = stack.pop()
         stack += ((each, depth + 1) for each in reversed(answers.get(reply.id, [])))
         verb = "attacks" if reply.attacks else "surrenders to"
-        aside = f' <span class="aside">{verb} {escape(reply.target)}</span>' * bool(reply.target)
+        aside = f' <span class="aside">{verb} {escape(reply.target)}</span>' if reply.target else ""
         yield (
             f'<p class="reply" style="margin-left:{min(depth, _DEEPEST_INDENT)}rem">'
             f'<span class="verdict {_STATUS[reply.status]}">{reply.status}</span> '

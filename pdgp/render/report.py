@@ -9,24 +9,23 @@ from pathlib import Path
 
 from pdgp.critique.findings import Finding, Standing
 from pdgp.critique.proposals import Proposal
-from pdgp.critique.scenario import Scenario
-from pdgp.critique.scenario_file import GivenScenario, as_scenario
-from pdgp.critique.verdicts import Evaluation, Opinion, evaluate
 from pdgp.dialogue.checking import played_moves
-from pdgp.dialogue.game import PDGP_GAME
-from pdgp.dialogue.onlooker import impression
-from pdgp.dialogue.transcripts import Transcript
-from pdgp.errors import InputError, Notice
-from pdgp.files import Location
-from pdgp.planning.numbers import show
-from pdgp.protocols import as_transcript
+from pdgp.dialogue.transcripts import Transcript, as_transcript
+from pdgp.evaluation.verdicts import Evaluation, Opinion, evaluate
+from pdgp.protocols.pdgp.game import PROTOCOL as PDGP_GAME
+from pdgp.protocols.pdgp.hearing.public_verdicts import public_verdicts
 from pdgp.render.drawing import draw
 from pdgp.render.explanations import condition_text
 from pdgp.render.markup import escape
 from pdgp.render.pictures import MOST_SHOWN
 from pdgp.render.transcripts import dialogue_sections, items
 from pdgp.render.verdicts import amount_rows, decision_lines, recommendation, verdict_rows
-from pdgp.wording import listed, visible
+from pdgp.scenario.model import Scenario
+from pdgp.scenario.reader import GivenScenario, as_scenario
+from pdgp.support.errors import InputError, Notice
+from pdgp.support.files import Location
+from pdgp.support.numbers import show
+from pdgp.support.wording import listed, visible
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
@@ -65,7 +64,7 @@ def private_report(
         if said.protocol is not PDGP_GAME:
             return _page(known, dialogue)
         moves = ((line, move) for line, _, move, _ in played_moves(said))
-        evaluation, unjudged = impression(moves, known, judges)
+        evaluation, unjudged = public_verdicts(moves, known, judges)
         notes = [f"{plan} is not judged: {cause}" for plan, cause in unjudged.items()]
     elif agent:
         alone = replace(known, agents={agent: known.agents[agent]})
@@ -175,7 +174,7 @@ def reasons(evaluation: Evaluation, opinion: Opinion) -> Iterator[str]:
 def _timelines(evaluation: Evaluation) -> Iterator[str]:
     timed = [case.proposal for case in evaluation.cases.values() if case.proposal.plan]
     horizon = max((each.plan.makespan for each in timed if each.plan), default=0) or 1
-    yield from ["<h2>Timelines</h2>"] * bool(timed)
+    yield from (["<h2>Timelines</h2>"] if timed else [])
     for proposal in timed:
         findings = evaluation.cases[proposal.name].findings
         yield from _timeline(proposal, findings, float(horizon))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from pdgp.planning.numbers import TOLERANCE, Quantity, Time, show
-from pdgp.planning.planners import Found
-from pdgp.planning.plans import Step
-from pdgp.planning.runs import Run
-from pdgp.wording import Lines, counted
+from pdgp.planning.pddl.plans import Step
+from pdgp.planning.planners.external import FoundPlans
+from pdgp.planning.validation.runs import Run
+from pdgp.support.numbers import TOLERANCE, Quantity, Time, show
+from pdgp.support.wording import Lines, counted
 
 
 def number(exact: Time | Quantity) -> float:
@@ -114,7 +114,7 @@ def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) 
     yield f"tolerances: durations match within {TOLERANCE}; {apart}"
 
 
-def found_json(found: Found) -> dict[str, object]:
+def found_json(found: FoundPlans) -> dict[str, object]:
     plans = [
         {
             "makespan": number(run.makespan),
@@ -126,7 +126,7 @@ def found_json(found: Found) -> dict[str, object]:
     return {"plans": plans, "discarded": [run.faults[0].message for run in found.discarded]}
 
 
-def found_text(found: Found, agent: str) -> str:
+def found_text(found: FoundPlans, agent: str) -> str:
     """Plans as a plan file has them, with all else in comments."""
     lines: list[str] = []
     for n, run in enumerate(found.plans, 1):

@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pdgp.agents.deliberating import Deliberated
-from pdgp.agents.simulation import Offer, Simulation
-from pdgp.dialogue.moves import Locution
-from pdgp.dialogue.protocol import Protocol
-from pdgp.experiments.journey import STRATEGIES, Run, published_runs
-from pdgp.experiments.sweeps import Estimate, Trial
+from pdgp.agents.deliberation.simulation import DeliberationResult
+from pdgp.agents.pdgp.simulation import Simulation
+from pdgp.agents.scenario_dialogues import ProposalResult
+from pdgp.dialogue.protocol import AnyProtocol
+from pdgp.experiments.journey import STRATEGIES, JourneyRun, published_runs
+from pdgp.experiments.sweeps import Estimate, SweepRun
+from pdgp.protocols.pdgp.moves import Locution
 from pdgp.render.plots import line_chart
 from pdgp.render.tables import aligned, as_csv
 from pdgp.render.verdicts import dropped_text
-from pdgp.wording import Lines, counted, listed
+from pdgp.support.wording import Lines, counted, listed
 
 L = Locution
 SWEEP_FILES = ("results.csv", "questions.svg")
 
 
-def story_line(protocol: Protocol[Any, Any, Any], move: Any) -> str | None:
+def story_line(protocol: AnyProtocol, move: Any) -> str | None:
     """What is said about a proposal is indented under it."""
     flush_left = move.locution.replace("-", "_") in (
         L.PROPOSE,
@@ -32,13 +33,13 @@ def story_line(protocol: Protocol[Any, Any, Any], move: Any) -> str | None:
     return (text := protocol.narrate(move)) and ("" if flush_left else "  ") + text
 
 
-def ending_text(simulation: Simulation | Deliberated) -> str:
+def ending_text(simulation: Simulation | DeliberationResult) -> str:
     ending = f"Agreed: {simulation.agreed}" if simulation.agreed else "No agreement"
     offers = counted(len(simulation.proposals), "proposal")
     return f"{ending}, after {offers} and {counted(simulation.questions, 'question')}."
 
 
-def simulation_text(simulation: Simulation | Deliberated) -> str:
+def simulation_text(simulation: Simulation | DeliberationResult) -> str:
     protocol = simulation.transcript.protocol
     lines = filter(None, (story_line(protocol, move) for move in simulation.moves))
     dropped = simulation.dropped if isinstance(simulation, Simulation) else {}
@@ -46,7 +47,7 @@ def simulation_text(simulation: Simulation | Deliberated) -> str:
     return Lines(Lines.of([*lines, "", *notes, ending_text(simulation)]).strip())
 
 
-def move_records(simulation: Simulation | Deliberated) -> Iterator[dict[str, object]]:
+def move_records(simulation: Simulation | DeliberationResult) -> Iterator[dict[str, object]]:
     protocol = simulation.transcript.protocol
     for number, move in enumerate(simulation.transcript.moves, 1):
         yield {
@@ -58,12 +59,12 @@ def move_records(simulation: Simulation | Deliberated) -> Iterator[dict[str, obj
         }
 
 
-def simulation_json(simulation: Simulation | Deliberated | Run) -> dict[str, object]:
+def simulation_json(simulation: Simulation | DeliberationResult | JourneyRun) -> dict[str, object]:
     offers = [offer._asdict() for offer in simulation.proposals]
     return {"proposals": offers, "questions": simulation.questions, "agreed": simulation.agreed}
 
 
-def journey_json(runs: Sequence[Run]) -> dict[str, object]:
+def journey_json(runs: Sequence[JourneyRun]) -> dict[str, object]:
     tables = {"runs": runs, "published": published_runs()}
     return {
         name: [run._asdict() | simulation_json(run) for run in rows]
@@ -71,11 +72,11 @@ def journey_json(runs: Sequence[Run]) -> dict[str, object]:
     }
 
 
-def _offers(offers: Sequence[Offer]) -> str:
+def _offers(offers: Sequence[ProposalResult]) -> str:
     return " ".join(f"{'+' if outcome == 'accepted' else '-'}{plan}" for _, plan, outcome in offers)
 
 
-def journey_text(runs: Sequence[Run]) -> str:
+def journey_text(runs: Sequence[JourneyRun]) -> str:
     ours, theirs = ({run[:5]: run for run in table} for table in (runs, published_runs()))
     rows: list[tuple[str, ...]] = [
         (
@@ -131,7 +132,7 @@ def journey_text(runs: Sequence[Run]) -> str:
     return Lines.of([aligned(rows), "", *summary])
 
 
-def _cells(trials: Sequence[Trial]) -> Iterator[tuple[str, dict[str, Estimate]]]:
+def _cells(trials: Sequence[SweepRun]) -> Iterator[tuple[str, dict[str, Estimate]]]:
     groups = {"all": list(trials)}
     for factor in ("agents", "conflict", "evidence"):
         for trial in trials:
@@ -146,7 +147,7 @@ def _cells(trials: Sequence[Trial]) -> Iterator[tuple[str, dict[str, Estimate]]]
         )
 
 
-def sweep_json(trials: Sequence[Trial]) -> dict[str, object]:
+def sweep_json(trials: Sequence[SweepRun]) -> dict[str, object]:
     means = {
         label: {name: each._asdict() for name, each in cell.items()}
         for label, cell in _cells(trials)
@@ -157,7 +158,7 @@ def sweep_json(trials: Sequence[Trial]) -> dict[str, object]:
     }
 
 
-def sweep_text(trials: Sequence[Trial]) -> str:
+def sweep_text(trials: Sequence[SweepRun]) -> str:
     rows = [
         [label, *(f"{e.mean:.1f} ± {e.margin:.1f}" for e in cell.values())]
         for label, cell in _cells(trials)
@@ -171,7 +172,7 @@ def sweep_text(trials: Sequence[Trial]) -> str:
     return Lines.of([table, "", summary])
 
 
-def sweep_files(trials: Sequence[Trial]) -> dict[str, str]:
+def sweep_files(trials: Sequence[SweepRun]) -> dict[str, str]:
     """The text of each of `SWEEP_FILES`."""
     header = [
         "agents",

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pdgp.abstract.metalevel import Attack
-from pdgp.errors import unknown
 from pdgp.management.structure import Structure
-from pdgp.management.updates import Affected, Outcome, Repair, Update
-from pdgp.planning.numbers import show
-from pdgp.planning.repairs import Level
+from pdgp.management.updates import Affected, Repair, Update, UpdateOutcome
+from pdgp.planning.repair.repairs import Level
 from pdgp.render.drawing import drawn
 from pdgp.render.pictures import MOST_SHOWN, Arrow, Box, Picture, shown_of
 from pdgp.render.verdicts import dropped_text, verdict_sentences
-from pdgp.wording import Lines, counted, listed
+from pdgp.support.errors import unknown
+from pdgp.support.numbers import show
+from pdgp.support.wording import Lines, counted, listed
 
 _MOST_LISTED = 12
 _LEVELS = {
@@ -23,9 +23,9 @@ _LEVELS = {
     Level.PLAN: "a whole new plan",
 }
 _ENDINGS = {
-    Outcome.UNREACHABLE: "The goal is now out of reach.",
-    Outcome.NOT_FOUND: "No repair was found: the planner's plans do not pass the check.",
-    Outcome.TIMEOUT: "Time ran out before a repair was found. There may be one.",
+    UpdateOutcome.UNREACHABLE: "The goal is now out of reach.",
+    UpdateOutcome.NOT_FOUND: "No repair was found: the planner's plans do not pass the check.",
+    UpdateOutcome.TIMEOUT: "Time ran out before a repair was found. There may be one.",
 }
 
 
@@ -35,10 +35,13 @@ def structure_lines(structure: Structure) -> Iterator[str]:
             yield f"Sub-plan {number}, by {part.by}"
             yield from (f"  {structure.steps[step - 1]}" for step in part.steps)
             believed = dict.fromkeys(each.fact for each in part.supports if each.source is None)
-            yield from [f"  It rests on {listed(believed, most=_MOST_LISTED)}."] * bool(believed)
+            yield from (
+                [f"  It rests on {listed(believed, most=_MOST_LISTED)}."] if believed else []
+            )
         for each in part.counter_arguments:
             defences = "".join(f" {by} answers: {defence}." for by, defence in each.defences)
-            yield f"  {each.by} objects: {each.says}.{defences}{' It stands.' * each.stands}"
+            ending = " It stands." if each.stands else ""
+            yield f"  {each.by} objects: {each.says}.{defences}{ending}"
     for sunk in (each for each in structure.disputes if each.part is None):
         yield f"{sunk.defender} withdrew a sub-plan, as {sunk.by} holds {sunk.says}."
 
@@ -125,7 +128,7 @@ def _difference(update: Update, repair: Repair) -> Iterator[str]:
         for s in its
     ):
         yield f"  {line}"
-    later = f" ({len(moved):,} moved, marked ~)" * bool(moved)
+    later = f" ({len(moved):,} moved, marked ~)" if moved else ""
     yield (
         f"  {counted(len(repair.kept), 'step')} kept{later}, {len(repair.added):,} added and "
         f"{len(repair.removed):,} removed. It takes {show(repair.plan.makespan)}."
@@ -139,12 +142,12 @@ def update_text(update: Update) -> str:
         loss = f"loses {listed(each.supports)}" if each.supports else "is objected to"
         lines.append(
             f"  {_step_text(update, each) or 'The goal'} "
-            f"{loss}{', but has another support' * (not each.fails)}."
+            f"{loss}{(', but has another support' if not each.fails else '')}."
         )
     if (more := len(update.affected) - _MOST_LISTED) > 0:
         lines.append(f"  So do {more:,} more.")
     lines += [f"  Objection: {each}." for each in update.objections[:1] if not update.affected]
-    lines += [f"Affected: {listed(update.agents)}."] * bool(update.agents)
+    lines += [f"Affected: {listed(update.agents)}."] if update.agents else []
     if repair := update.repair:
         lines += [f"Repaired by {_LEVELS[repair.level]}:", *_difference(update, repair)]
         lines += [dropped_text(name, repair.dropped)] if repair.dropped else []

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from pdgp.wording import Lines, visible
+from pdgp.support.wording import Lines, visible
 
 
 def aligned(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> str:

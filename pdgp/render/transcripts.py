@@ -6,34 +6,34 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from pdgp import limits
-from pdgp.critique.scenario import Scenario
 from pdgp.dialogue.checking import played_moves
-from pdgp.dialogue.protocol import Protocol
+from pdgp.dialogue.protocol import AnyProtocol
 from pdgp.dialogue.transcripts import Transcript
-from pdgp.errors import InputError, Place
 from pdgp.render.dialogues import dialogue_lines
 from pdgp.render.markup import escape
 from pdgp.render.replies import reply_trees
+from pdgp.scenario.model import Scenario
+from pdgp.support import limits
+from pdgp.support.errors import InputError, Place
 
 
 def items(lines: Iterable[str]) -> str:
     return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
 
 
-def move_item(protocol: Protocol[Any, Any, Any], move: Any) -> str:
+def move_item(protocol: AnyProtocol, move: Any) -> str:
     """A formality is shown as it was written."""
     if sentence := protocol.narrate(move):
         return f"<li>{escape(sentence)}</li>"
     return f'<li class="aside">{escape(str(move))}</li>'
 
 
-def standing(protocol: Protocol[Any, Any, Any], state: Any) -> str:
+def standing(protocol: AnyProtocol, state: Any) -> str:
     headline, *rest = dialogue_lines(protocol, state)
     return f"<p><strong>{escape(headline[0].upper() + headline[1:])}</strong></p>{items(rest)}"
 
 
-def trees(protocol: Protocol[Any, Any, Any], state: Any) -> str:
+def trees(protocol: AnyProtocol, state: Any) -> str:
     shown = "".join(islice(reply_trees(protocol.replies(state)), limits.REPORTED_MOVES))
     return f"<h2>Reply trees</h2>{shown}" if shown else ""
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from textwrap import shorten
 
-from pdgp.critique.amounts import Amounts, Basis, Criterion
-from pdgp.critique.cases import Case
-from pdgp.critique.compromise import Compromise
-from pdgp.critique.reasons import THEY
-from pdgp.critique.verdicts import Evaluation, Judgement, Opinion
-from pdgp.planning.numbers import Quantity, rounded
+from pdgp.evaluation.amounts import Amounts, Basis, Criterion
+from pdgp.evaluation.cases import Case
+from pdgp.evaluation.compromise import Compromise
+from pdgp.evaluation.reasons import THEY
+from pdgp.evaluation.verdicts import Evaluation, Judgement, Opinion
 from pdgp.render.explanations import condition_json, condition_text
 from pdgp.render.extensions import standing_json
 from pdgp.render.runs import amount_json, number
 from pdgp.render.tables import aligned
-from pdgp.wording import Lines, listed
+from pdgp.support.numbers import Quantity, rounded
+from pdgp.support.wording import Lines, listed
 
 _STATUS_NOTE = (
     "status ranges over all orders of the declared values, with goal last unless an audience "

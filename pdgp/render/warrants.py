@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pdgp.negotiation.arguments import Argument
-from pdgp.negotiation.dialectics import Tree, Warrant
-from pdgp.negotiation.language import complement, text
 from pdgp.render.drawing import drawn
 from pdgp.render.pictures import Arrow, Box, Picture
-from pdgp.wording import Lines, listed
+from pdgp.support.wording import Lines, listed
+from pdgp.tdelp.arguments import Argument
+from pdgp.tdelp.language import complement, text
+from pdgp.tdelp.warrant import Tree, Warrant
 
 _MOST_STEPS = 8
 
@@ -47,17 +47,21 @@ def tree_json(tree: Tree) -> dict[str, object]:
 
 def tree_lines(tree: Tree, depth: int = 0) -> Iterator[str]:
     (argument, proper, reason), margin = tree.defeat, "  " * depth
-    role = f"{'is defeated' if proper else 'is blocked'} by " * bool(reason)
+    role = f"{'is defeated' if proper else 'is blocked'} by " if reason else ""
     mark = "undefeated" if tree.undefeated else "defeated"
-    yield f"{margin}{role}{_conclusion(argument)} [{mark}]{f', as {reason}' * bool(reason)}"
+    yield f"{margin}{role}{_conclusion(argument)} [{mark}]{(f', as {reason}' if reason else '')}"
     steps = _steps(argument) or ["a fact"]
     yield from (f"{margin}  | {step}" for step in steps[:_MOST_STEPS])
-    yield from [f"{margin}  | and {len(steps) - _MOST_STEPS:,} more steps"] * (
-        len(steps) > _MOST_STEPS
+    yield from (
+        [f"{margin}  | and {len(steps) - _MOST_STEPS:,} more steps"]
+        if len(steps) > _MOST_STEPS
+        else []
     )
     for child in tree.children:
         yield from tree_lines(child, depth + 1)
-    yield from [f"{margin}  has more defeaters, which do not change its mark"] * (not tree.complete)
+    yield from (
+        [f"{margin}  has more defeaters, which do not change its mark"] if not tree.complete else []
+    )
 
 
 def warrant_json(warrant: Warrant) -> dict[str, object]:

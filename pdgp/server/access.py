@@ -10,7 +10,7 @@ from ipaddress import ip_address
 
 from starlette.requests import Request
 
-from pdgp.errors import InputError, PdgpError
+from pdgp.support.errors import InputError, PdgpError
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from msgspec import Struct
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -13,13 +15,18 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pdgp.render.report import asset
-from pdgp.server import listening, scenarios, speaking
+from pdgp.server import (
+    reading_routes,
+    scenario_routes,
+    writing_routes,
+)
 from pdgp.server.access import HttpError
+from pdgp.server.endpoints import Call, Endpoint, Endpoints, Service, failure
 from pdgp.server.messages import Document
-from pdgp.server.operations import Call, Operation, Operations, Service, failure, openapi
+from pdgp.server.openapi import openapi
 
-_API = [*speaking.OPERATIONS, *listening.OPERATIONS, *scenarios.OPERATIONS]
-_FILES = Operations()
+_API = [*writing_routes.ENDPOINTS, *reading_routes.ENDPOINTS, *scenario_routes.ENDPOINTS]
+_FILES = Endpoints()
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
     "img-src data:; frame-ancestors 'none'; form-action 'none'"
@@ -32,31 +39,31 @@ def _file(name: str) -> str:
 
 
 @_FILES.add("GET", "/")
-async def _page(call: Call) -> Response:
+async def _page(call: Call[Struct]) -> Response:
     return Response(_file("page.html"), 200, {"content-security-policy": _POLICY}, "text/html")
 
 
 @_FILES.add("GET", "/page.js", gives="text/javascript")
-async def _script(call: Call) -> str:
+async def _script(call: Call[Struct]) -> str:
     return _file("page.js")
 
 
 @_FILES.add("GET", "/page.css", gives="text/css")
-async def _style(call: Call) -> str:
+async def _style(call: Call[Struct]) -> str:
     return asset(".css") + _file("page.css")
 
 
 @_FILES.add("GET", "/openapi.json")
-async def _openapi(call: Call) -> Document:
+async def _openapi(call: Call[Struct]) -> Document:
     return openapi(_API)
 
 
 def application(service: Service) -> Starlette:
-    by_path: dict[str, dict[str, Operation]] = {}
+    by_path: dict[str, dict[str, Endpoint[Any]]] = {}
     for operation in (*_API, *_FILES):
         by_path.setdefault(operation.path, {})[operation.method] = operation
 
-    def endpoint(methods: dict[str, Operation]) -> Callable[[Request], Awaitable[Response]]:
+    def endpoint(methods: dict[str, Endpoint[Any]]) -> Callable[[Request], Awaitable[Response]]:
         async def respond(request: Request) -> Response:
             return await methods[request.method.replace("HEAD", "GET")].respond(service, request)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from pdgp import limits
+from pdgp.support import limits
 
 Name = Annotated[str, Meta(min_length=1, max_length=limits.SERVED_NAME_LENGTH)]
 Count = Annotated[int, Meta(ge=0, le=2**53)]

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Any
 
 from msgspec.structs import replace
 
 from pdgp.dialogue.acts import Act, placeholders
-from pdgp.dialogue.game import PDGP_GAME
-from pdgp.dialogue.moves import Locution, Move, Term
-from pdgp.dialogue.rules import Menu
+from pdgp.dialogue.referee import Utterance
+from pdgp.dialogue.terms import Term
+from pdgp.protocols.pdgp.game import PROTOCOL as PDGP_GAME
+from pdgp.protocols.pdgp.moves import Locution, Move
+from pdgp.protocols.pdgp.rules import Menu
+from pdgp.protocols.pdgp.state import Dialogue
 from pdgp.server.messages import Offer
 from pdgp.server.rooms import Room
 
@@ -20,24 +22,23 @@ _MOST = 200
 _BLANK = re.compile(r"\b(?:PLAN\d+|OPTION|ELEMENT|EVIDENCE|ACTION|PREMISE|VALUE)\b")
 
 
-def legal_moves(room: Room, agent: str, menu: Any = None) -> Iterator[Any]:
+def legal_moves(room: Room, agent: str, menu: object = None) -> Iterator[Utterance]:
     return islice(room.protocol.enforced.legal_moves(room.state, agent, menu), _MOST)
 
 
 def offers(room: Room, agent: str, plans: Mapping[str, tuple[Term, ...]]) -> Iterator[Offer]:
     """`plans` are the agent's own in the scenario, each with the content that publishes it."""
     moves = list(legal_moves(room, agent))
-    if plans and room.protocol is PDGP_GAME:
-        named = (
-            m for m in legal_moves(room, agent, Menu(list(plans))) if m.locution is Locution.PROPOSE
-        )
-        moves[:0] = (replace(move, content=plans[move.plan]) for move in named)
+    if plans and isinstance(room.state, Dialogue) and room.protocol.name == PDGP_GAME.name:
+        named = PDGP_GAME.enforced.legal_moves(room.state, agent, Menu(list(plans)))
+        proposals = (move for move in islice(named, _MOST) if move.locution is Locution.PROPOSE)
+        moves[:0] = (replace(move, content=plans[move.plan]) for move in proposals)
     for move in moves:
         sentence = room.protocol.narrate(move) or str(move)
         yield Offer(str(move), move.locution, sentence, list(dict.fromkeys(_blanks(room, move))))
 
 
-def _blanks(room: Room, move: Any) -> Iterator[str]:
+def _blanks(room: Room, move: Utterance) -> Iterator[str]:
     if isinstance(move, Act):
         named = placeholders(room.protocol.referee.rules[move.locution])
         yield from (term.name for term in move.terms if term in named)

@@ -6,21 +6,22 @@ import asyncio
 import secrets
 import sqlite3
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 
 from pdgp.dialogue.headers import distinct_agents, settings_of
-from pdgp.dialogue.protocol import Header
-from pdgp.errors import InputError, unknown
-from pdgp.files import canonical
-from pdgp.protocols import protocol
+from pdgp.dialogue.protocol import Header, Protocol
+from pdgp.dialogue.referee import Utterance
+from pdgp.dialogue.registry import protocol
 from pdgp.server.access import HttpError
-from pdgp.server.store import Record, Store
+from pdgp.server.store import Store, StoredMove
+from pdgp.support.errors import InputError, unknown
+from pdgp.support.files import canonical
 
 _KEPT_IN_MEMORY = 2_000
 _PAGE = 1_000
@@ -33,7 +34,8 @@ class Room:
     def __init__(self, header: Header, *, hosted: bool) -> None:
         self.header = header
         self.hosted = hosted
-        self.name, self.protocol = header.dialogue, header.protocol
+        self.name = header.dialogue
+        self.protocol: Protocol[Hashable, Utterance, object] = header.protocol
         self.state, self.count, self.characters = self.protocol.start(header), 0, 0
         self.loaded = False
         self.floor = asyncio.Lock()
@@ -53,7 +55,7 @@ class Room:
         async with self._desk:
             return await run_in_threadpool(job)
 
-    def replay(self, records: Iterable[Record]) -> None:
+    def replay(self, records: Iterable[StoredMove]) -> None:
         for record in records:
             try:
                 move = self.protocol.parse(record.text)[0]
@@ -63,7 +65,7 @@ class Room:
                 raise HttpError(503, cause, hint=getattr(error, "cause", "")) from None
             self.count, self.characters = self.count + 1, self.characters + len(record.text)
 
-    def advance(self, state: Any, text: str) -> None:
+    def advance(self, state: Hashable, text: str) -> None:
         self.state, self.count, self.characters = state, self.count + 1, self.characters + len(text)
         self.passes = dict.fromkeys(self.passes, 0)
         self.announce()
@@ -89,7 +91,7 @@ class Rooms:
         self.closing = False
         self._in_use = WeakValueDictionary[str, Room]()
         self._recent = OrderedDict[str, Room]()
-        self._unsaved: list[tuple[Record, asyncio.Future[None]]] = []
+        self._unsaved: list[tuple[StoredMove, asyncio.Future[None]]] = []
 
     def create(
         self,
@@ -146,7 +148,7 @@ class Rooms:
             self._recent.popitem(last=False)
         return room
 
-    async def save(self, record: Record) -> None:
+    async def save(self, record: StoredMove) -> None:
         """Moves that arrive together share one write to disk."""
         loop = asyncio.get_running_loop()
         if not self._unsaved:

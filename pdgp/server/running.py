@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from pdgp import limits
-from pdgp.errors import InputError
-from pdgp.files import Location
+from pdgp.support import limits
+from pdgp.support.errors import InputError
+from pdgp.support.files import Location
 
 try:
     import uvicorn
@@ -19,10 +19,10 @@ except ModuleNotFoundError as error:
     _hint = "install it with: pip install starlette uvicorn (the extra 'server')"
     raise InputError(f"the referee needs {error.name}", _hint) from None
 
-from pdgp.critique.scenario_file import GivenScenario, as_scenario
 from pdgp.plugins import registrations
+from pdgp.scenario.reader import GivenScenario, as_scenario
 from pdgp.server.app import application
-from pdgp.server.operations import Service
+from pdgp.server.endpoints import Service
 from pdgp.server.rooms import Rooms
 from pdgp.server.store import Store
 from pdgp.server.worker import Briefing

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from pdgp import limits
-from pdgp.errors import InputError, Place
-from pdgp.files import Location
+from pdgp.support import limits
+from pdgp.support.errors import InputError, Place
+from pdgp.support.files import Location
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"pdgp")
@@ -58,7 +58,7 @@ _FLAWS = {
 """Queries that find nothing in a sound database, each with what it means if they do."""
 
 
-class Record(NamedTuple):
+class StoredMove(NamedTuple):
     """One move as it is stored. They are numbered from 1."""
 
     dialogue: str
@@ -80,11 +80,11 @@ class Archive:
         self.path = path
         self._db = sqlite3.connect(path)
 
-    def moves(self, dialogue: str, after: int = 0, most: int = -1) -> Iterator[Record]:
+    def moves(self, dialogue: str, after: int = 0, most: int = -1) -> Iterator[StoredMove]:
         query = "SELECT * FROM moves WHERE dialogue = ? AND number > ? ORDER BY number LIMIT ?"
-        return map(Record._make, self._db.execute(query, [dialogue, after, most]))
+        return map(StoredMove._make, self._db.execute(query, [dialogue, after, most]))
 
-    def page(self, dialogue: str, after: int, most: int) -> list[Record]:
+    def page(self, dialogue: str, after: int, most: int) -> list[StoredMove]:
         """The next moves, though fewer if they are long."""
         records, size = [], 0
         for record in self.moves(dialogue, after, most):
@@ -198,11 +198,11 @@ class Store(Archive):
         row = self._db.execute(query, [_digest(token), dialogue]).fetchone()
         return row[0] if row else None
 
-    def add_moves(self, records: Iterable[Record]) -> None:
+    def add_moves(self, records: Iterable[StoredMove]) -> None:
         with self._db:
             self._db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", records)
 
-    def move_with_key(self, dialogue: str, speaker: str, key: str) -> Record | None:
+    def move_with_key(self, dialogue: str, speaker: str, key: str) -> StoredMove | None:
         query = "SELECT * FROM moves WHERE dialogue = ? AND speaker = ? AND idempotency_key = ?"
         row = self._db.execute(query, [dialogue, speaker, key]).fetchone()
-        return Record._make(row) if row else None
+        return StoredMove._make(row) if row else None

@@ -13,10 +13,10 @@ from struct import Struct
 from typing import NamedTuple
 
 from pdgp import plugins
-from pdgp.critique.scenario import Scenario
-from pdgp.errors import InputError, Notice
-from pdgp.server.exhibit import Exhibit
+from pdgp.scenario.model import Scenario
+from pdgp.server.jobs import Jobs
 from pdgp.server.store import Archive
+from pdgp.support.errors import InputError, Notice
 
 LENGTH = Struct("!Q")
 
@@ -46,7 +46,7 @@ def work() -> None:
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     briefing: Briefing = pickle.loads(inbox.get())
     plugins.install(briefing.registered)
-    exhibit = Exhibit(Archive(briefing.database), briefing.scenario)
+    exhibit = Jobs(Archive(briefing.database), briefing.scenario)
     while True:
         job, given = pickle.loads(inbox.get())
         try:

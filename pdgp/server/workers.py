@@ -17,9 +17,9 @@ from weakref import WeakValueDictionary
 
 from starlette.requests import ClientDisconnect, Request
 
-from pdgp import limits
 from pdgp.server.access import HttpError
 from pdgp.server.worker import LENGTH, Briefing, framed
+from pdgp.support import limits
 
 # Ctrl-C is for the referee, which then stops its workers.
 _PROGRAM = (

@@ -14,9 +14,9 @@ import numpy as np
 
 from pdgp.abstract import Audience, Framework, ValueFramework
 from pdgp.abstract.metalevel import Attack, attack_at, flattened
-from pdgp.solving.sweeps import acceptance_order
+from pdgp.solving.dung.grounded import acceptance_order
 from pdgp.solving.tasks import labellings
-from pdgp.wording import listed
+from pdgp.support.wording import listed
 
 ACCEPTED, REJECTED, UNDECIDED = "accepted", "rejected", "undecided"
 
@@ -75,7 +75,7 @@ class _Explainer:
             (name, role, doing), parent = stack.pop()
             repeated = name in seen and role != "fails"
             branches = [] if repeated or role == "fails" else list(self._branches(name))
-            seen.update([name] * (role != "fails"))
+            seen.update([name] if role != "fails" else [])
             sentence = self._sentence(name, role, doing, repeated, bool(branches))
             depth = 0 if parent is None else nodes[parent].depth + 1
             nodes.append(Node(name, self._status[name], parent, depth, role, sentence, repeated))

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from pdgp.abstract import Mask
-from pdgp.errors import unknown
+from pdgp.support.errors import unknown
+from pdgp.support.files import Location
+
+ENCODING_SUFFIXES = (".lp", ".asp", ".dl")
 
 
 class Semantics(StrEnum):
@@ -30,7 +35,13 @@ class Semantics(StrEnum):
         for short, semantics in ABBREVIATIONS.items():
             if plain in (short.lower(), semantics.replace("-", "")):
                 return semantics
-        raise unknown("semantics", name, map(str, cls))
+        raise unknown("semantics", name, [*map(str, cls), "FILE.lp"])
+
+
+def semantics_named(name: Location) -> Semantics | Path:
+    """One of the nine, or the file of an encoding."""
+    text = os.fspath(name)
+    return Path(text) if text.lower().endswith(ENCODING_SUFFIXES) else Semantics.named(text)
 
 
 ABBREVIATIONS = dict(

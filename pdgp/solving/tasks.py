@@ -1,5 +1,7 @@
 """The reasoning tasks, for every kind of framework and every semantics.
 
+A semantics is given by its name, or as the path of an encoding of your own.
+
 >>> from pdgp.abstract import Framework
 >>> nixon = Framework(["dove", "hawk"], [("dove", "hawk"), ("hawk", "dove")])
 >>> sorted(extensions(nixon))
@@ -17,10 +19,12 @@ from itertools import islice
 from typing import NamedTuple, TypedDict, Unpack
 
 from pdgp.abstract import Audience, Framework, Mask
-from pdgp.solving.dung import dung_reasoner
-from pdgp.solving.effort import Effort
-from pdgp.solving.given import GivenFramework, as_framework
-from pdgp.solving.semantics import Query, Reasoner, Semantics
+from pdgp.solving.asp.shipped import is_edited
+from pdgp.solving.budget import Budget
+from pdgp.solving.dung.reasoner import dung_reasoner
+from pdgp.solving.inputs import GivenFramework, as_framework
+from pdgp.solving.semantics import Query, Reasoner, Semantics, semantics_named
+from pdgp.support.files import Location
 
 Extension = tuple[str, ...]
 """The names of its members, in the framework's order."""
@@ -55,20 +59,22 @@ class Labelling(NamedTuple):
     undecided: Extension
 
 
-def _effort(options: Options) -> Effort:
+def _budget(options: Options) -> Budget:
     if strange := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {strange.pop()!r}")
-    return Effort(options.get("timeout"), options.get("threads"))
+    return Budget(options.get("timeout"), options.get("threads"))
 
 
-def _reasoner(framework: Framework, semantics: str, options: Options) -> Reasoner:
-    effort = _effort(options)
+def _reasoner(framework: Framework, semantics: Location, options: Options) -> Reasoner:
+    budget = _budget(options)
     faced = framework.for_audience(options.get("audience"))
-    if faced.kind == "dung":
-        return dung_reasoner(faced.graph, Semantics.named(semantics), effort)
-    from pdgp.solving.beyond import other_reasoner
+    named = semantics_named(semantics)
+    has_shortcuts = named is Semantics.GROUNDED or not is_edited("solving")
+    if faced.kind == "dung" and isinstance(named, Semantics) and has_shortcuts:
+        return dung_reasoner(faced.graph, named, budget)
+    from pdgp.solving.extended_and_collective import generalised_reasoner
 
-    return other_reasoner(faced, Semantics.named(semantics), effort)
+    return generalised_reasoner(faced, named, budget)
 
 
 def _first(reasoner: Reasoner, limit: int | None) -> Iterator[Mask]:
@@ -76,7 +82,7 @@ def _first(reasoner: Reasoner, limit: int | None) -> Iterator[Mask]:
 
 
 def extension(
-    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: Location = "preferred", **options: Unpack[Options]
 ) -> Extension | None:
     """One extension, or None if there is none."""
     framework = as_framework(framework)
@@ -86,7 +92,7 @@ def extension(
 
 def extensions(
     framework: GivenFramework,
-    semantics: str = "preferred",
+    semantics: Location = "preferred",
     *,
     limit: int | None = None,
     **options: Unpack[Options],
@@ -101,7 +107,7 @@ def extensions(
 
 def labellings(
     framework: GivenFramework,
-    semantics: str = "complete",
+    semantics: Location = "complete",
     *,
     limit: int | None = None,
     **options: Unpack[Options],
@@ -111,16 +117,16 @@ def labellings(
     faced = framework.for_audience(options.get("audience"))
     defeated_by: Callable[[Mask], Mask] = faced.graph.image
     if faced.kind != "dung":
-        from pdgp.solving.beyond import Consequences
+        from pdgp.solving.extended_and_collective import Consequences
 
-        defeated_by = partial(Consequences(faced, _effort(options)).of, predicate="defeated")
+        defeated_by = partial(Consequences(faced, _budget(options)).of, predicate="defeated")
     for members in _first(_reasoner(framework, semantics, options), limit):
         defeated = defeated_by(members)
         yield Labelling(*map(framework.names, (members, defeated, ~members & ~defeated)))
 
 
 def count_extensions(
-    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: Location = "preferred", **options: Unpack[Options]
 ) -> int:
     """How many extensions there are."""
     return _reasoner(as_framework(framework), semantics, options).count()
@@ -129,7 +135,7 @@ def count_extensions(
 def credulous(
     framework: GivenFramework,
     argument: str,
-    semantics: str = "preferred",
+    semantics: Location = "preferred",
     **options: Unpack[Options],
 ) -> Acceptance:
     """Whether some extension holds the argument."""
@@ -142,7 +148,7 @@ def credulous(
 def sceptical(
     framework: GivenFramework,
     argument: str,
-    semantics: str = "preferred",
+    semantics: Location = "preferred",
     **options: Unpack[Options],
 ) -> Acceptance:
     """Whether every extension holds the argument. With no extension, every one does."""
@@ -153,7 +159,7 @@ def sceptical(
 
 
 def credulously_accepted(
-    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: Location = "preferred", **options: Unpack[Options]
 ) -> Extension:
     """The arguments that some extension holds."""
     framework = as_framework(framework)
@@ -161,7 +167,7 @@ def credulously_accepted(
 
 
 def sceptically_accepted(
-    framework: GivenFramework, semantics: str = "preferred", **options: Unpack[Options]
+    framework: GivenFramework, semantics: Location = "preferred", **options: Unpack[Options]
 ) -> Extension:
     """The arguments that every extension holds."""
     framework = as_framework(framework)
@@ -171,7 +177,7 @@ def sceptically_accepted(
 def is_extension(
     framework: GivenFramework,
     arguments: Iterable[str],
-    semantics: str = "preferred",
+    semantics: Location = "preferred",
     **options: Unpack[Options],
 ) -> bool:
     """Whether exactly these arguments form an extension."""

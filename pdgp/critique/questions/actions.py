@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pdgp.critique.beliefs import Topic
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.faults import points_for
-from pdgp.critique.specifications import Mismatch, extra_conditions, extra_effects
-from pdgp.planning.actions import Action, Effect, Moment, renamed
-from pdgp.planning.faults import CONDITION_NAMES, Flaw
-from pdgp.planning.formulas import Atom, Formula, Literal, State
+from pdgp.planning.pddl.actions import Action, Effect, Moment, renamed
+from pdgp.planning.pddl.formulas import Formula, Literal, State
+from pdgp.planning.validation.faults import CONDITION_NAMES, FaultKind
+from pdgp.scenario.beliefs import Topic
+from pdgp.scenario.definitions import Mismatch, extra_conditions, extra_effects
+from pdgp.support.atoms import Atom
 
 
 def action_undefined(look: Examination) -> Iterator[Point]:
@@ -69,7 +70,7 @@ def precondition_undefined(look: Examination) -> Iterator[Point]:
 
 
 def precondition_false(look: Examination) -> Iterator[Point]:
-    yield from points_for(Flaw.FALSE_CONDITION, look)
+    yield from points_for(FaultKind.FALSE_CONDITION, look)
     yield from _mismatches(look, "conditions", Moment.START, differing=True)
 
 

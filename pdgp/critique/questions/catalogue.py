@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pdgp.critique.findings import Force, Question
 from pdgp.critique.questions import actions, options, plans, timing
-from pdgp.errors import InputError, unknown
+from pdgp.support.errors import InputError, unknown
 
 LAYERS = {
     1: "an action and its elements",

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
-from pdgp.planning.faults import Flaw
-from pdgp.planning.slack import allen
+from pdgp.planning.validation.faults import FaultKind
+from pdgp.planning.validation.slack import allen_relation
 
 
-def points_for(flaw: Flaw, look: Examination) -> Iterator[Point]:
+def points_for(flaw: FaultKind, look: Examination) -> Iterator[Point]:
     """One point for each root fault of this kind, however many steps have it."""
     plan = look.run.plan
     for fault, steps in look.faults:
@@ -18,10 +18,10 @@ def points_for(flaw: Flaw, look: Examination) -> Iterator[Point]:
             continue
         relation, message, count = None, fault.message, max(1, len(steps))
         other = fault.culprit.step if fault.culprit else None
-        if flaw in (Flaw.CONDITION_CLASH, Flaw.EFFECT_CLASH) and other is not None:
-            relation = allen(plan.steps[steps[0]], plan.steps[other])
+        if flaw in (FaultKind.CONDITION_CLASH, FaultKind.EFFECT_CLASH) and other is not None:
+            relation = allen_relation(plan.steps[steps[0]], plan.steps[other])
             steps = (*steps, other)
-        element = plan.steps[steps[0]].text if flaw is Flaw.DURATION else fault.condition
+        element = plan.steps[steps[0]].text if flaw is FaultKind.DURATION else fault.condition
         yield Point(
             element, message, steps, look.fault_topics(fault), relation=relation, count=count
         )

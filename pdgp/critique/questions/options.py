@@ -9,12 +9,12 @@ from pdgp.critique.appraisal import Alternative
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.timing import BEST_FEW
-from pdgp.critique.scenario import Rule
-from pdgp.planning.actions import Action, Moment
-from pdgp.planning.formulas import Atom, match, show_atom
-from pdgp.planning.numbers import Time, show
-from pdgp.planning.plans import Step
-from pdgp.wording import listed
+from pdgp.planning.pddl.actions import Action, Moment
+from pdgp.planning.pddl.plans import Step
+from pdgp.scenario.model import ValueRule
+from pdgp.support.atoms import Atom, match, show_atom
+from pdgp.support.numbers import Time, show
+from pdgp.support.wording import listed
 
 _MOST_INSTANCES = 10_000
 
@@ -79,7 +79,7 @@ def _valued_actions(look: Examination, value: str) -> Iterator[Atom]:
             yield from dict.fromkeys(step.call for step in other.plan.steps)
 
 
-def _instances(look: Examination, rule: Rule) -> Iterator[Atom]:
+def _instances(look: Examination, rule: ValueRule) -> Iterator[Atom]:
     task = look.beliefs
     if not (rule.step and rule.promoted and (action := task.domain.actions.get(rule.step[0]))):
         return

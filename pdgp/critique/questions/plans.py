@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pdgp.critique.beliefs import Topic, fact_topics, timetable
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.actions import action_undefined
 from pdgp.critique.questions.faults import points_for
-from pdgp.planning.checker import check_plan
-from pdgp.planning.faults import Flaw
-from pdgp.planning.formulas import Connective, show_atom
-from pdgp.planning.plans import Plan
-from pdgp.wording import counted
+from pdgp.planning.pddl.formulas import Connective
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.validation.checker import check_plan
+from pdgp.planning.validation.faults import FaultKind
+from pdgp.scenario.beliefs import Topic, fact_topics, timetable
+from pdgp.support.atoms import show_atom
+from pdgp.support.wording import counted
 
 
 def plan_impossible(look: Examination) -> Iterator[Point]:
@@ -57,7 +58,7 @@ def outcome_already_holds(look: Examination) -> Iterator[Point]:
 
 
 def goal_not_reached(look: Examination) -> Iterator[Point]:
-    return points_for(Flaw.GOAL, look)
+    return points_for(FaultKind.GOAL, look)
 
 
 def value_not_recognised(look: Examination) -> Iterator[Point]:

@@ -18,13 +18,13 @@ from pdgp.critique.appraisal import Appraisal
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.faults import points_for
-from pdgp.planning.faults import Flaw
-from pdgp.planning.formulas import TOTAL_TIME
-from pdgp.planning.numbers import TOLERANCE, Time, show, to_time
-from pdgp.planning.plans import Plan, Step
-from pdgp.planning.runs import Run
-from pdgp.planning.schedules import duration_range
-from pdgp.planning.slack import NEVER, Room, allen, rooms
+from pdgp.planning.pddl.formulas import TOTAL_TIME
+from pdgp.planning.pddl.plans import Plan, Step
+from pdgp.planning.validation.durations import duration_range
+from pdgp.planning.validation.faults import FaultKind
+from pdgp.planning.validation.runs import Run
+from pdgp.planning.validation.slack import NEVER, Slack, allen_relation, slacks
+from pdgp.support.numbers import TOLERANCE, Time, show, to_time
 
 BEST_FEW = 3
 _MOST_TRIED = 2 * BEST_FEW
@@ -36,12 +36,12 @@ _Options = Iterator[tuple[Time, Callable[[], Point]]]
 
 
 def _suggestions(
-    options: Callable[[Examination, list[Room]], _Options],
+    options: Callable[[Examination, list[Slack]], _Options],
 ) -> Callable[[Examination], list[Point]]:
     """Make a test that keeps the best few options that pass a fresh check."""
 
     def verified(look: Examination) -> list[Point]:
-        room = look.appraise.shared(look.appraisal, rooms, lambda: rooms(look.run))
+        room = look.appraise.shared(look.appraisal, slacks, lambda: slacks(look.run))
         worthwhile = (option for option in options(look, room) if option[0] > _WORTHWHILE)
         kept: list[Point] = []
         for _, spell_out in nlargest(_MOST_TRIED, worthwhile, key=itemgetter(0)):
@@ -117,11 +117,11 @@ def _ranges(run: Run) -> Iterator[tuple[int, Step, Time, Time]]:
 
 
 def duration_impossible(look: Examination) -> Iterator[Point]:
-    return points_for(Flaw.DURATION, look)
+    return points_for(FaultKind.DURATION, look)
 
 
 @_suggestions
-def could_be_shorter(look: Examination, room: list[Room]) -> _Options:
+def could_be_shorter(look: Examination, room: list[Slack]) -> _Options:
     def spell_out(index: int, step: Step, cut: Time) -> Point:
         duration = step.end - step.start - cut
         return _retimed(
@@ -137,7 +137,7 @@ def could_be_shorter(look: Examination, room: list[Room]) -> _Options:
 
 
 @_suggestions
-def could_be_longer(look: Examination, room: list[Room]) -> _Options:
+def could_be_longer(look: Examination, room: list[Slack]) -> _Options:
     run = look.run
 
     def spell_out(index: int, step: Step, extra: Time) -> Point:
@@ -164,7 +164,7 @@ def could_be_longer(look: Examination, room: list[Room]) -> _Options:
 
 
 def impossible_at_its_time(look: Examination) -> Iterator[Point]:
-    return points_for(Flaw.MISTIMED, look)
+    return points_for(FaultKind.MISTIMED, look)
 
 
 def _shifted(run: Run, index: int, shift: Time) -> Point:
@@ -173,20 +173,20 @@ def _shifted(run: Run, index: int, shift: Time) -> Point:
 
 
 @_suggestions
-def could_start_earlier(look: Examination, room: list[Room]) -> _Options:
+def could_start_earlier(look: Examination, room: list[Slack]) -> _Options:
     for index in range(len(room) if look.run.plan.timed else 0):
         yield room[index].earlier, partial(_shifted, look.run, index, -room[index].earlier)
 
 
 @_suggestions
-def could_start_later(look: Examination, room: list[Room]) -> _Options:
+def could_start_later(look: Examination, room: list[Slack]) -> _Options:
     run = look.run
     for index, step in enumerate(run.plan.steps if run.plan.timed else ()):
         delay = min(room[index].later, run.makespan - step.end)
         yield delay, partial(_shifted, run, index, delay)
 
 
-def _sequential_pairs(look: Examination, room: list[Room]) -> Iterator[tuple[int, int]]:
+def _sequential_pairs(look: Examination, room: list[Slack]) -> Iterator[tuple[int, int]]:
     """Each step that can start earlier, after the last few to end before it that others perform."""
     steps, performers = look.run.plan.steps, look.proposal.performers
     by_end = sorted((step.end, index) for index, step in enumerate(steps))
@@ -207,12 +207,12 @@ def _rearranged(run: Run, first: int, second: int, could: str, change: dict[int,
         message,
         (first, second),
         change=tuple(change.items()),
-        relation=allen(one, other),
+        relation=allen_relation(one, other),
     )
 
 
 @_suggestions
-def could_overlap(look: Examination, room: list[Room]) -> _Options:
+def could_overlap(look: Examination, room: list[Slack]) -> _Options:
     run, steps = look.run, look.run.plan.steps
 
     def spell_out(first: int, second: int, start: Time) -> Point:
@@ -231,7 +231,7 @@ def could_overlap(look: Examination, room: list[Room]) -> _Options:
 
 
 @_suggestions
-def could_swap(look: Examination, room: list[Room]) -> _Options:
+def could_swap(look: Examination, room: list[Slack]) -> _Options:
     run, steps = look.run, look.run.plan.steps
 
     def spell_out(first: int, second: int, ahead: Time, back: Time) -> Point:
@@ -245,15 +245,15 @@ def could_swap(look: Examination, room: list[Room]) -> _Options:
 
 
 def conditions_clash(look: Examination) -> Iterator[Point]:
-    return points_for(Flaw.CONDITION_CLASH, look)
+    return points_for(FaultKind.CONDITION_CLASH, look)
 
 
 def effects_clash(look: Examination) -> Iterator[Point]:
-    return points_for(Flaw.EFFECT_CLASH, look)
+    return points_for(FaultKind.EFFECT_CLASH, look)
 
 
 @_suggestions
-def plan_could_move(look: Examination, room: list[Room]) -> _Options:
+def plan_could_move(look: Examination, room: list[Slack]) -> _Options:
     run, steps = look.run, look.run.plan.steps
     if not (steps and run.plan.timed):
         return

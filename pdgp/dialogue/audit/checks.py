@@ -7,45 +7,38 @@ from collections.abc import Iterable
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-import rustworkx
-
-from pdgp.dialogue.audit.space import Space
+from pdgp.dialogue.audit.state_space import StateSpace
 from pdgp.dialogue.transcripts import Comment, Entry, Transcript
-from pdgp.wording import listed
+from pdgp.support.wording import listed
 
 
-class Flaw(NamedTuple):
+class Counterexample(NamedTuple):
     message: str
     counterexample: Transcript
     """A shortest legal dialogue that shows it, ending with the message as a comment."""
 
 
-def flaw(space: Space, message: str, state: int, then: Iterable[int] = ()) -> Flaw:
+def counterexample(
+    space: StateSpace, message: str, state: int, then: Iterable[int] = ()
+) -> Counterexample:
     transcript = space.transcript(state, then)
     transcript.entries.append(Entry(len(transcript.entries) + 1, Comment(f" {message}")))
-    return Flaw(message, transcript)
+    return Counterexample(message, transcript)
 
 
-def deadlock_free(space: Space) -> Flaw | None:
+def deadlock_free(space: StateSpace) -> Counterexample | None:
     """Until a dialogue is over, somebody has a legal move."""
     stuck = next((n for n in space.dead_ends if not space.protocol.finished(space.states[n])), None)
-    return None if stuck is None else flaw(space, "it is not over, and nobody can move", stuck)
-
-
-def _components(space: Space) -> list[list[int]]:
-    """Strongly connected, each after all that can follow it."""
-    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
-    graph.add_nodes_from([None] * len(space.states))
-    graph.add_edges_from_no_data(
-        [(n, t) for n, out in enumerate(space.edges) for t in out.values()]
+    return (
+        None
+        if stuck is None
+        else counterexample(space, "it is not over, and nobody can move", stuck)
     )
-    found: list[list[int]] = rustworkx.strongly_connected_components(graph)
-    return found
 
 
-def terminates(space: Space) -> Flaw | None:
+def terminates(space: StateSpace) -> Counterexample | None:
     """No dialogue can go on for ever."""
-    circles = (c for c in _components(space) if len(c) > 1 or c[0] in space.edges[c[0]].values())
+    circles = (c for c in space.components if len(c) > 1 or c[0] in space.edges[c[0]].values())
     best: tuple[int, int, list[int]] | None = None
     for number in sorted(chain.from_iterable(circles)):
         if best and space.depths[number] + 1 >= best[0]:
@@ -57,10 +50,10 @@ def terminates(space: Space) -> Flaw | None:
     if best is None:
         return None
     moves = f"{len(best[2])} moves" if best[2][1:] else "move"
-    return flaw(space, f"the last {moves} can be played again and again", *best[1:])
+    return counterexample(space, f"the last {moves} can be played again and again", *best[1:])
 
 
-def agreement_reachable(space: Space) -> Flaw | None:
+def agreement_reachable(space: StateSpace) -> Counterexample | None:
     """While there is something to agree on, the agents can agree, and nobody has to leave."""
     protocol = space.protocol
     queue = [n for n, state in enumerate(space.states) if protocol.agreed(state) is not None]
@@ -71,20 +64,20 @@ def agreement_reachable(space: Space) -> Flaw | None:
         queue += fresh
     for number, state in enumerate(space.states):
         if number not in hopeful and protocol.may_agree(state, space.bounds):
-            return flaw(space, "from here on, the agents cannot agree", number)
+            return counterexample(space, "from here on, the agents cannot agree", number)
     return None
 
 
-def all_locutions_reachable(space: Space) -> Flaw | None:
+def all_locutions_reachable(space: StateSpace) -> Counterexample | None:
     """Each locution is legal somewhere."""
     used = {move.locution for move in space.moves}
     if not (unused := [each for each in space.protocol.enforced.rules if each not in used]):
         return None
     number, attempt = _nearest_attempt(space, unused[0])
-    return flaw(space, f"{listed(unused, most=30)} can never be played{attempt}", number)
+    return counterexample(space, f"{listed(unused, most=30)} can never be played{attempt}", number)
 
 
-def _nearest_attempt(space: Space, locution: str) -> tuple[int, str]:
+def _nearest_attempt(space: StateSpace, locution: str) -> tuple[int, str]:
     """The first state in which a move breaks as few of its rule's preconditions as can be."""
     referee, best = space.protocol.enforced, (-1, 0, "")
     requires = referee.rules[locution].requires
@@ -98,7 +91,7 @@ def _nearest_attempt(space: Space, locution: str) -> tuple[int, str]:
     return best[1:]
 
 
-def agents_treated_alike(space: Space) -> Flaw | None:
+def agents_treated_alike(space: StateSpace) -> Counterexample | None:
     """Swapping two agents' names throughout changes neither the legal moves nor the outcome."""
     for one, other in pairwise(space.agents):  # These swaps generate every renaming.
         if found := _asymmetry(space, {one: other, other: one}):
@@ -106,7 +99,7 @@ def agents_treated_alike(space: Space) -> Flaw | None:
     return None
 
 
-def _asymmetry(space: Space, swap: dict[str, str]) -> Flaw | None:
+def _asymmetry(space: StateSpace, swap: dict[str, str]) -> Counterexample | None:
     names = re.compile(rf"\b({'|'.join(swap)})\b")
 
     def swapped(text: object) -> str:
@@ -118,10 +111,10 @@ def _asymmetry(space: Space, swap: dict[str, str]) -> Flaw | None:
     seen, agreed, both = set(queue), space.protocol.agreed, " and ".join(swap)
     for number, twin in queue:
         if swapped(agreed(space.states[number])) != str(agreed(space.states[twin])):
-            return flaw(space, f"with {both} swapped, the outcome differs", number)
+            return counterexample(space, f"with {both} swapped, the outcome differs", number)
         for label, following in space.edges[number].items():
             if (image := space.edges[twin].get(mirror[label])) is None:
-                return flaw(
+                return counterexample(
                     space, f"with {both} swapped, the last move is illegal", number, [label]
                 )
             if (following, image) not in seen:
@@ -130,10 +123,10 @@ def _asymmetry(space: Space, swap: dict[str, str]) -> Flaw | None:
     return None
 
 
-def repetition_barred(space: Space) -> Flaw | None:
+def repetition_barred(space: StateSpace) -> Counterexample | None:
     """No move is played twice running; nor twice at all, but for those declared to recur."""
     ahead = [0] * len(space.states)  # Bit n: the move numbered n can still be played.
-    for component in _components(space):
+    for component in space.components:
         moves = 0
         for label, following in (edge for n in component for edge in space.edges[n].items()):
             moves |= 1 << label | ahead[following]
@@ -152,10 +145,12 @@ def repetition_barred(space: Space) -> Flaw | None:
                 assert again
                 found = space.depths[number] + 1 + len(again), number, [label, *again]
                 best = min(best, found) if best else found
-    return best and flaw(space, f"{space.moves[best[2][0]]} has been played twice", *best[1:])
+    return best and counterexample(
+        space, f"{space.moves[best[2][0]]} has been played twice", *best[1:]
+    )
 
 
-def free_to_leave(space: Space) -> Flaw | None:
+def free_to_leave(space: StateSpace) -> Counterexample | None:
     """Until a dialogue is over, each agent in it may leave at once."""
     protocol = space.protocol
     leavers = [move.locution in protocol.exits and move.speaker for move in space.moves]
@@ -163,12 +158,12 @@ def free_to_leave(space: Space) -> Flaw | None:
         free = {leavers[label] for label in space.edges[number]}
         for agent in space.agents:
             if agent not in free and protocol.role(state, agent) and not protocol.finished(state):
-                return flaw(space, f"{agent} has no move by which to leave", number)
+                return counterexample(space, f"{agent} has no move by which to leave", number)
     return None
 
 
-def everyone_can_speak(space: Space) -> Flaw | None:
+def everyone_can_speak(space: StateSpace) -> Counterexample | None:
     """Each agent has a legal move somewhere."""
     speakers = {move.speaker for move in space.moves}
     silent = [agent for agent in space.agents if agent not in speakers]
-    return flaw(space, f"{listed(silent)} can never speak", 0) if silent else None
+    return counterexample(space, f"{listed(silent)} can never speak", 0) if silent else None

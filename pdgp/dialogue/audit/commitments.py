@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from pdgp.dialogue.audit.checks import Flaw, flaw
-from pdgp.dialogue.audit.space import Space
+from pdgp.dialogue.audit.checks import Counterexample, counterexample
+from pdgp.dialogue.audit.state_space import StateSpace
 
 
 class Retractions:
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: StateSpace) -> None:
         self._space = space
         self._protocol = space.protocol
         self._stuck: tuple[int, Any, str] | None = None
@@ -48,10 +48,10 @@ class Retractions:
                     queue.append(later)
         return False
 
-    def commitments_retractable(self, space: Space) -> Flaw | None:
+    def commitments_retractable(self, space: StateSpace) -> Counterexample | None:
         """An agent that has just committed itself can yet be released, if only by leaving."""
         if self._stuck is None:
             return None
         number, move, commitment = self._stuck
         message = f"nothing can release {move.speaker} from {commitment}"
-        return flaw(space, message, number, [space.moves.index(move)])
+        return counterexample(space, message, number, [space.moves.index(move)])

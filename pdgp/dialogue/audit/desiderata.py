@@ -5,16 +5,16 @@ from __future__ import annotations
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pdgp import limits
 from pdgp.dialogue.audit import checks
 from pdgp.dialogue.audit.commitments import Retractions
-from pdgp.dialogue.audit.space import Progress, Space
-from pdgp.dialogue.protocol import Bounds, Protocol
+from pdgp.dialogue.audit.state_space import Progress, StateSpace
+from pdgp.dialogue.protocol import AnyProtocol, Bounds
 from pdgp.dialogue.transcripts import Transcript
-from pdgp.display import Displayable
-from pdgp.errors import InputError
+from pdgp.support import limits
+from pdgp.support.display import Displayable
+from pdgp.support.errors import InputError
 
 _CRITERIA = {
     # Its number in the paper: its name, then the checks that bear on it.
@@ -52,7 +52,7 @@ _CRITERIA = {
 }
 
 
-class Result(NamedTuple):
+class CheckResult(NamedTuple):
     """Of one check, over every state within the bounds."""
 
     claim: str
@@ -61,7 +61,7 @@ class Result(NamedTuple):
     counterexample: Transcript | None = None
 
 
-class Criterion(NamedTuple):
+class Desideratum(NamedTuple):
     name: str
     checks: Sequence[str]
     statement: str | None
@@ -70,12 +70,14 @@ class Criterion(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Audit(Displayable):
+    """What a search of a protocol's states decided, and what its author only states."""
+
     protocol: str
     bounds: Bounds
     states: int
     transitions: int
-    checks: Mapping[str, Result]
-    criteria: Mapping[str, Criterion]
+    checks: Mapping[str, CheckResult]
+    criteria: Mapping[str, Desideratum]
     """The desiderata `1` to `13`, then the guidelines `G1` to `G7`."""
 
     @property
@@ -84,12 +86,12 @@ class Audit(Displayable):
 
 
 def audit_protocol(
-    protocol: Protocol[Any, Any, Any], bounds: Bounds, progress: Progress | None = None
+    protocol: AnyProtocol, bounds: Bounds, progress: Progress | None = None
 ) -> Audit:
     if not 2 <= bounds.agents <= limits.AUDITED_AGENTS or min(each or 0 for each in bounds) < 0:
         cause = f"an audit takes 2 to {limits.AUDITED_AGENTS} agents, and no negative bound"
         raise InputError(cause)
-    space = Space(protocol, bounds)
+    space = StateSpace(protocol, bounds)
     retractions = Retractions(space)
     space.explore(retractions.watch, progress)
     results = {}
@@ -105,9 +107,11 @@ def audit_protocol(
         checks.free_to_leave,
     ):
         found = check(space)
-        results[check.__name__] = Result(inspect.getdoc(check) or "", not found, *(found or ()))
+        results[check.__name__] = CheckResult(
+            inspect.getdoc(check) or "", not found, *(found or ())
+        )
     criteria = {
-        number: Criterion(name, decided, protocol.statements.get(number))
+        number: Desideratum(name, decided, protocol.statements.get(number))
         for number, (name, *decided) in _CRITERIA.items()
     }
     transitions = sum(map(len, space.edges))

@@ -1,0 +1,1 @@
+"""pdgp's own deliberating agent, and simulating a deliberation."""

@@ -1,0 +1,1 @@
+"""pdgp's own negotiating agent, and simulating a negotiation."""

@@ -1,1 +1,0 @@
-"""Multi-party deliberation (Kok, Meyer, Prakken and Vreeswijk 2010)."""

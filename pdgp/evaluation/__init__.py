@@ -1,0 +1,1 @@
+"""From findings to frameworks, verdicts, a recommendation and the reasons for them."""

@@ -1,0 +1,87 @@
+"""Why a plan stands in a scenario, and a quick way to tell whether it still would."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from pdgp.critique.findings import Finding, Force, Standing
+from pdgp.critique.group import Group
+from pdgp.evaluation.debate import critique
+from pdgp.management.observations import beliefs_of
+from pdgp.planning.pddl.problems import Fact
+from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.validation.dependencies import Dependencies
+from pdgp.planning.validation.runs import Run
+from pdgp.scenario.model import Candidate, Scenario
+
+
+class Justification:
+    """Making one is the full check: every agent puts every question that can defeat the plan."""
+
+    def __init__(self, scenario: Scenario, candidate: Candidate) -> None:
+        beliefs_of(scenario, candidate.by)
+        assert candidate.plan
+        self._scenario, self._by, self._plan = scenario, candidate.by, candidate.plan
+        self.group = Group(replace(scenario, plans={candidate.name: candidate}))
+        self.debate = critique(self.group, [candidate], suggestions=False)
+        self.run = self._run_of(candidate.by)
+        self.objections: list[Finding] = [
+            each for each in self.debate.findings if each.question.force is Force.OBJECTION
+        ]
+        self.holds = all(each.standing is Standing.ANSWERED for each in self.objections)
+
+    def beliefs(self, agent: str) -> Task:
+        """An agent's settled beliefs."""
+        beliefs = self.group.settled[agent].beliefs
+        assert beliefs
+        return beliefs
+
+    def _run_of(self, agent: str) -> Run:
+        return self.group.appraise(self.beliefs(agent), self._plan).run
+
+    @cached_property
+    def reliances(self) -> dict[str, Dependencies]:
+        """Agents who believe the same share one."""
+        runs = {name: self._run_of(name) for name in self._scenario.agents}
+        shared = {run: Dependencies(run) for run in set(runs.values())}
+        return {name: shared[run] for name, run in runs.items()}
+
+    @cached_property
+    def _normed(self) -> set[str]:
+        return {atom[0] for norm in self._scenario.norms.values() for atom in norm.atoms()}
+
+    @cached_property
+    def _aimed_at(self) -> set[object]:
+        return {atom for goal in self.run.task.goals for atom in goal.atoms()}
+
+    @cached_property
+    def _published(self) -> set[object]:
+        (proposal,) = self.debate.proposals.values()
+        return {*proposal.circumstances, *proposal.outcome}
+
+    def ignores(self, fact: Fact, *, taken_by_all: bool) -> bool:
+        """Whether the fact leaves all of this as it is: nothing reads it, or all expect it."""
+        reliances = set(self.reliances.values())
+        if fact.atom[0] in self._normed:
+            return False
+        if fact.atom not in self._published and not any(
+            each.mentions(fact.atom) for each in reliances
+        ):
+            return True
+        expected = all(each.expected(fact) == fact.value for each in reliances)
+        return expected and not self.objections and taken_by_all
+
+    def would_hold(self, fact: Fact, *, taken_by_all: bool) -> bool | None:
+        """None if only the full check can tell."""
+        if self.ignores(fact, taken_by_all=taken_by_all):
+            return self.holds
+        if not (self.run.valid and taken_by_all):
+            return None
+        own = self.reliances[self._by]
+        if not (survives := own.survives(fact)):
+            return survives
+        # A fact that the goal reads may make the plan needless, which is an objection too.
+        plain = not (self.objections or fact.atom[0] in self._normed or fact.atom in self._aimed_at)
+        others = set(self.reliances.values()) - {own}
+        return (plain and all(each.survives(fact) for each in others)) or None

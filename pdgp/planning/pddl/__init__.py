@@ -1,0 +1,1 @@
+"""PDDL domains, problems and plans: what they hold, and reading and writing them."""

@@ -1,0 +1,1 @@
+"""Asking a planner for plans, and steering it by rewriting its task."""

@@ -1,0 +1,1 @@
+"""Changing a plan as little as will make it valid."""

@@ -1,0 +1,1 @@
+"""Running a plan: its faults, its history, and what supports each step."""

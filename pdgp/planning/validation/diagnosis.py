@@ -1,0 +1,221 @@
+"""Collects a run's faults, and tells root faults from their consequences."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import cache
+
+from msgspec.structs import replace
+
+from pdgp.planning.pddl.actions import Moment, NumericEffect
+from pdgp.planning.pddl.formulas import Comparison, Formula, Literal
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.pddl.tasks import Domain, Undefined
+from pdgp.planning.validation.faults import CONDITION_NAMES, Fault, FaultKind, Narrator
+from pdgp.planning.validation.history import Happening, History
+from pdgp.planning.validation.interference import Use
+from pdgp.support.atoms import Atom, show_atom
+from pdgp.support.numbers import show
+
+
+class Diagnosis:
+    """The checker reports to this as it goes; `history.now` is the state that it speaks of."""
+
+    def __init__(self, plan: Plan, domain: Domain, history: History) -> None:
+        self._plan = plan
+        self._history = history
+        self._words = Narrator(plan, domain, history)
+        self._changeable = domain.changeable
+        self._faults: list[Fault] = []
+        self._reported: set[Hashable] = set()
+        self._roots: dict[Hashable, int] = {}
+        self._failed: dict[int | None, int] = {}
+        self._undefined: dict[str, tuple[int, Atom]] = {}
+        self._false: dict[int, Formula] = {}
+
+    def undefined(self, at: Happening, why: Undefined) -> None:
+        assert at.step is not None
+        call = self._plan.steps[at.step].call
+        root = self._add(
+            FaultKind.UNDEFINED, at, show_atom(call), f"is undefined: {why.cause}", same=why
+        )
+        self._undefined.update(dict.fromkeys(("", *call[1:]), (root, call)))
+
+    def duration(self, at: Happening, bound: Comparison) -> None:
+        assert at.step is not None
+        duration, allowed = self._plan.steps[at.step].duration, bound.right.value(self._history.now)
+        atoms = tuple(bound.right.atoms())
+        lasts = "has no duration" if duration is None else f"lasts {show(duration)}"
+        if allowed is None:
+            rule = f"its duration is undefined: {self._words.cause(bound, atoms, at.tick)}"
+        else:
+            limit = {"=": "", "<": "at most ", ">": "at least "}[bound.symbol[0]]
+            rule = f"it must last {limit}{show(allowed)}"
+        condition, problem = f"({bound.symbol} ?duration {bound.right})", f"{lasts}, but {rule}"
+        same = (self._plan.steps[at.step].call[0], problem)
+        self._add(
+            FaultKind.DURATION,
+            at,
+            condition,
+            problem,
+            atoms,
+            same=same,
+            follows=self._blame(atoms, at),
+        )
+
+    def incomputable(self, at: Happening, update: NumericEffect) -> None:
+        atoms = tuple(update.result(update.amount).atoms())
+        missing = [show_atom(atom) for atom in atoms if self._history.now(atom) is None]
+        why = f"{missing[0]} has no value" if missing else "it divides by zero"
+        self._add(
+            FaultKind.FALSE_CONDITION, at, str(update), f"cannot {update}: {why}", atoms, same=why
+        )
+
+    def clash(
+        self, atom: Atom, later: tuple[Happening, Use], earlier: tuple[Happening, Use]
+    ) -> None:
+        if later[0].step is None or (earlier[1] is Use.READ and earlier[0].step is not None):
+            later, earlier = earlier, later
+        (at, use), (other, other_use) = later, earlier
+        if self._first_time(atom, frozenset((at, other))):
+            flaw = (
+                FaultKind.CONDITION_CLASH
+                if Use.READ in (use, other_use)
+                else FaultKind.EFFECT_CLASH
+            )
+            name, when = (
+                show_atom(atom),
+                "just as" if at.time == other.time else "too close to when",
+            )
+            problem = (
+                f"{use.value} {name} {when} {self._words.happening(other)} {other_use.value} it"
+            )
+            self._add(flaw, at, name, problem, (atom,), culprit=other)
+
+    def conditions(
+        self, conditions: Iterable[Formula], at: Happening, began: int | None = None
+    ) -> None:
+        """Report those that are false, or true only thanks to a step that failed.
+
+        For an invariant, `began` is the tick at which its step started.
+        """
+        now = self._history.now
+        for condition in conditions:
+            if not condition.holds(now):
+                if self._first_time(condition, at.step, at.moment):
+                    self._false_condition(condition, at, began)
+            elif self._failed:
+                self._check_support(condition, at)
+
+    def _false_condition(self, condition: Formula, at: Happening, began: int | None) -> None:
+        atoms = tuple(dict.fromkeys(condition.grounds(self._history.now)))
+        writes = [write for atom in atoms if (write := self._history.last_write(atom, at.tick))]
+        culprit = max((write.happening for write in writes), key=lambda h: h.tick, default=None)
+        flaw = FaultKind.GOAL if at.step is None else FaultKind.FALSE_CONDITION
+        if (
+            began is not None
+            and culprit
+            and culprit.tick >= began
+            and culprit.step not in (None, at.step)
+        ):
+            flaw = FaultKind.CONDITION_CLASH
+        cause = self._words.cause(condition, atoms, at.tick)
+        problem = f"{self._needs(condition, at)}, but {cause}"
+        follows = self._blame(atoms, at)
+        if flaw is FaultKind.FALSE_CONDITION:
+            self._false[len(self._faults)] = condition
+        self._add(flaw, at, str(condition), problem, atoms, culprit, (condition, culprit), follows)
+
+    def _check_support(self, condition: Formula, at: Happening) -> None:
+        if isinstance(condition, Comparison):
+            return
+        for atom in condition.grounds(self._history.now):
+            write = self._history.last_write(atom, at.tick)
+            if write and write.happening.step in self._failed and write.happening.step != at.step:
+                if self._first_time(condition, at.step, at.moment, "support"):
+                    source = self._words.happening(write.happening)
+                    problem = f"{self._needs(condition, at)}, which rests on {source}, which fails"
+                    flaw = FaultKind.GOAL if at.step is None else FaultKind.FALSE_CONDITION
+                    root = self._failed[write.happening.step]
+                    self._add(
+                        flaw, at, str(condition), problem, (atom,), write.happening, None, root
+                    )
+                return
+
+    @staticmethod
+    def _needs(condition: Formula, at: Happening) -> str:
+        if at.step is None or at.moment is Moment.START:
+            return f"needs {condition}"
+        return f"needs {condition} as its {CONDITION_NAMES[at.moment]}"
+
+    def _blame(self, atoms: Iterable[Atom], at: Happening) -> int | None:
+        """The root fault that may explain these atoms' values, if there is one."""
+        for atom in atoms:
+            write = self._history.last_write(atom, at.tick)
+            if write and write.happening.step != at.step and write.happening.step in self._failed:
+                return self._failed[write.happening.step]
+            # Nobody knows what an undefined step would have done to the objects that it names.
+            root, call = self._undefined.get(atom[1] if atom[1:] else "", (None, ()))
+            if call and atom[0] in self._changeable and set(atom[1:]) <= set(call):
+                return root
+        return None
+
+    def _first_time(self, *key: Hashable) -> bool:
+        fresh = key not in self._reported
+        self._reported.add(key)
+        return fresh
+
+    def _add(
+        self,
+        flaw: FaultKind,
+        at: Happening,
+        condition: str,
+        problem: str,
+        atoms: tuple[Atom, ...] = (),
+        culprit: Happening | None = None,
+        same: Hashable = None,
+        follows: int | None = None,
+    ) -> int:
+        """Record a fault and return its root. Faults with equal `same` are one fault repeated."""
+        index, repeats = len(self._faults), False
+        if follows is None and same is not None and self._roots.setdefault(same, index) != index:
+            follows, repeats = self._roots[same], True
+        message = f"{self._words.step(at.step)} {problem}"
+        self._faults.append(
+            Fault(
+                flaw,
+                at.step,
+                at.time,
+                condition,
+                problem,
+                message,
+                atoms,
+                at.tick,
+                culprit,
+                follows,
+                repeats,
+            )
+        )
+        root = index if follows is None else follows
+        if at.step is not None:
+            self._failed.setdefault(at.step, root)
+        return root
+
+    def faults(self) -> tuple[Fault, ...]:
+        """All faults, once the run is over. A false condition that holds at another time is
+        mistimed.
+        """
+        holds_sometime = cache(lambda formula: self._history.first_when(formula, True) is not None)
+        for index, condition in self._false.items():
+            if holds_sometime(condition):
+                fault = self._faults[index]
+                later = self._comes_true(condition, fault.tick)
+                words = {"problem": fault.problem + later, "message": fault.message + later}
+                self._faults[index] = replace(fault, question=FaultKind.MISTIMED, **words)
+        return tuple(self._faults)
+
+    def _comes_true(self, condition: Formula, tick: int) -> str:
+        write = isinstance(condition, Literal) and self._history.next_write(condition.atom, tick)
+        return (
+            f", and it only holds after {self._words.happening(write.happening)}" if write else ""
+        )

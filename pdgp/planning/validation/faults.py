@@ -1,0 +1,99 @@
+"""What can be wrong with a plan, and how each fault is put into words."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from pdgp.planning.pddl.actions import Moment
+from pdgp.planning.pddl.formulas import Formula, Literal
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.pddl.tasks import Domain, show_value
+from pdgp.planning.validation.history import Happening, History
+from pdgp.support.atoms import Atom, show_atom
+from pdgp.support.numbers import Time, show
+
+_MOST_CAUSES = 3
+CONDITION_NAMES = ("precondition", "invariant", "termination condition")
+
+
+class FaultKind(StrEnum):
+    """The kinds of fault, each with the id of the critical question that it bears on."""
+
+    UNDEFINED = "CQA-01"
+    FALSE_CONDITION = "CQA-03"
+    DURATION = "CQAT-01"
+    MISTIMED = "CQAT-04"
+    CONDITION_CLASH = "CQAC-03"
+    EFFECT_CLASH = "CQAC-04"
+    GOAL = "CQPP-04"
+
+
+class Fault(Struct, frozen=True):
+    """One thing wrong with a plan. Steps are indexes into the plan; the goal has no step."""
+
+    question: FaultKind
+    step: int | None
+    time: Time
+    condition: str
+    """The condition, bound or effect at fault, as PDDL."""
+    problem: str
+    """What is wrong, in words that follow the step's name."""
+    message: str
+    atoms: tuple[Atom, ...] = ()
+    """The facts and fluents whose values make it a fault."""
+    tick: int = 0
+    culprit: Happening | None = None
+    """What made the condition false, or clashes with the step; None for the initial state."""
+    follows: int | None = None
+    """The index of the root fault that this is a consequence of; None for a root fault."""
+    repeats: bool = False
+    """Whether it is that root fault over again, at another step."""
+
+
+class Narrator:
+    """Words for the steps and states of one run."""
+
+    def __init__(self, plan: Plan, domain: Domain, history: History) -> None:
+        self._plan = plan
+        self._domain = domain
+        self._history = history
+
+    def step(self, index: int | None) -> str:
+        if index is None:
+            return "the goal"
+        step = self._plan.steps[index]
+        return (
+            f"{step.text} at {show(step.start)}"
+            if self._plan.timed
+            else f"step {index + 1}, {step.text},"
+        )
+
+    def happening(self, happening: Happening) -> str:
+        if happening.step is None:
+            return f"a timed literal at {show(happening.time)}"
+        if happening.moment == Moment.START:
+            return self.step(happening.step).removesuffix(",")
+        return f"the end of {self._plan.steps[happening.step].text} at {show(happening.time)}"
+
+    def cause(self, formula: Formula, atoms: tuple[Atom, ...], tick: int) -> str:
+        """Why a formula was false just before `tick`."""
+        causes = []
+        for atom in atoms[:_MOST_CAUSES]:
+            write, value = self._history.last_write(atom, tick), self._history.before(tick)(atom)
+            name = "it" if formula == Literal(atom) else show_atom(atom)
+            truth = "false" if value is None else "true"
+            if atom[0] in self._domain.functions:
+                since = f" after {self.happening(write.happening)}" if write else ""
+                causes.append(
+                    f"there is {show_value(atom, value, self._domain)}"
+                    if value is None
+                    else f"{name} is {show(value)}{since}"
+                )
+            elif write:
+                causes.append(f"{name} was made {truth} by {self.happening(write.happening)}")
+            else:
+                causes.append(f"{name} is {truth} in the initial state")
+        more = " and more" if len(atoms) > _MOST_CAUSES else ""
+        return " and ".join(causes) + more if causes else "it can never hold"

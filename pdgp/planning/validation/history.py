@@ -1,0 +1,105 @@
+"""What was true when, in one run of a plan, and what made it so."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
+
+from msgspec import Struct
+
+from pdgp.planning.pddl.actions import Moment
+from pdgp.planning.pddl.formulas import Formula, State, Value
+from pdgp.support.atoms import Atom
+from pdgp.support.numbers import Time
+
+_TICK = attrgetter("happening.tick")
+
+
+class Happening(Struct, frozen=True, gc=False):
+    """The start or end of the step at index `step`, or a timed literal if that is None.
+
+    Happenings that take effect together share a `tick`; ticks count up from 1.
+    """
+
+    tick: int
+    time: Time
+    step: int | None
+    moment: Moment
+
+
+class Write(Struct, frozen=True, gc=False):
+    """A change in an atom's value."""
+
+    happening: Happening
+    value: Value
+
+
+class History:
+    """The initial state and every change to it. `now` is the state after the last one."""
+
+    def __init__(self, initial: Mapping[Atom, Value]) -> None:
+        self.initial = initial
+        self.writes: dict[Atom, list[Write]] = {}
+        self._current = dict(initial)
+        self.now: State = self._current.get
+
+    def write(self, atom: Atom, value: Value, happening: Happening) -> bool:
+        """Set an atom, and say whether that changed it."""
+        if self._current.get(atom) == value:
+            return False
+        self._current[atom] = value
+        if atom in self.writes:
+            self.writes[atom].append(Write(happening, value))
+        else:
+            self.writes[atom] = [Write(happening, value)]
+        return True
+
+    def last_write(self, atom: Atom, tick: int) -> Write | None:
+        """The change that gave an atom the value it had just before `tick`."""
+        writes = self.writes.get(atom, [])
+        position = bisect_left(writes, tick, key=_TICK)
+        return writes[position - 1] if position else None
+
+    def next_write(self, atom: Atom, tick: int) -> Write | None:
+        """The first change to an atom at or after `tick`."""
+        writes = self.writes.get(atom, [])
+        position = bisect_left(writes, tick, key=_TICK)
+        return writes[position] if position < len(writes) else None
+
+    def before(self, tick: int) -> State:
+        def state(atom: Atom) -> Value:
+            write = self.last_write(atom, tick)
+            return write.value if write else self.initial.get(atom)
+
+        return state
+
+    def facts(self, tick: int | None = None) -> dict[Atom, Value]:
+        """All that holds just before `tick`, by default at the end."""
+        state = self.before(tick) if tick else self.now
+        atoms = {**self.initial, **self.writes}
+        return {atom: value for atom in atoms if (value := state(atom)) is not None}
+
+    def until(self, tick: int) -> History:
+        """A copy of all that happened before `tick`, which can go on differently."""
+        copy = History(self.initial)
+        for atom, writes in self.writes.items():
+            if earlier := writes[: bisect_left(writes, tick, key=_TICK)]:
+                copy.writes[atom], copy._current[atom] = earlier, earlier[-1].value
+        return copy
+
+    def changes(self, atoms: Iterable[Atom], first: int = 0, last: int | None = None) -> list[int]:
+        """The ticks from `first` up to `last` at which any of these atoms changed."""
+        ticks: set[int] = set()
+        for atom in atoms:
+            writes = self.writes.get(atom, [])
+            stop = None if last is None else bisect_left(writes, last, key=_TICK)
+            ticks.update(map(_TICK, writes[bisect_left(writes, first, key=_TICK) : stop]))
+        return sorted(ticks)
+
+    def first_when(
+        self, formula: Formula, truth: bool, first: int = 0, last: int | None = None
+    ) -> int | None:
+        """The first tick from `first` up to `last` after which a formula has this truth."""
+        ticks = [first, *self.changes(set(formula.atoms()), first + 1, last)]
+        return next((tick for tick in ticks if formula.holds(self.before(tick + 1)) == truth), None)

@@ -1,0 +1,143 @@
+"""The outcome of checking a plan: its faults, its history, and what supports what."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from pdgp.planning.pddl.actions import Action, Change, Moment
+from pdgp.planning.pddl.formulas import (
+    TOTAL_TIME,
+    Connective,
+    Expression,
+    Formula,
+    State,
+    Temporal,
+    Value,
+    steps_like,
+)
+from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.validation.faults import Fault, Narrator
+from pdgp.planning.validation.history import Happening, History
+from pdgp.support.atoms import Atom
+from pdgp.support.display import Tabular
+from pdgp.support.numbers import Quantity, Time, quantity_of
+
+
+class Support(NamedTuple):
+    """`atom` helps to make `condition` true, for a step or (None) for the goal.
+
+    `source` is what gave the atom its value: a happening, or None for the initial state.
+    """
+
+    step: int | None
+    moment: Moment
+    condition: Formula
+    atom: Atom
+    source: Happening | None
+
+    @property
+    def provider(self) -> int | None:
+        """The step that gave the atom its value, if one did."""
+        return self.source.step if self.source else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Tabular):
+    """A plan played out in a task. Steps are known by their index in the plan."""
+
+    task: Task
+    plan: Plan
+    actions: Sequence[Action | None]
+    """Each step's ground action, where it has one."""
+    history: History
+    starts: Mapping[int, Happening]
+    ends: Mapping[int, Happening]
+    timed: Sequence[tuple[Happening, Change]]
+    over: int
+    """The tick after everything has happened."""
+    faults: tuple[Fault, ...]
+    """Every fault, in order of time."""
+
+    @property
+    def valid(self) -> bool:
+        return not self.faults
+
+    @cached_property
+    def makespan(self) -> Time:
+        return self.plan.makespan
+
+    @property
+    def root_faults(self) -> list[Fault]:
+        return [fault for fault in self.faults if fault.follows is None]
+
+    @cached_property
+    def words(self) -> Narrator:
+        return Narrator(self.plan, self.task.domain, self.history)
+
+    def facts(self, tick: int | None = None) -> dict[Atom, Value]:
+        """All that holds just before `tick`, by default at the end."""
+        return self.history.facts(tick)
+
+    def supports(self) -> Iterator[Support]:
+        """What each condition and goal that holds rests on. For an invariant: at its start."""
+        for index, action in enumerate(self.actions):
+            if action:
+                began = self.starts[index].tick
+                ticks = (began, began + 1, self.ends.get(index, self.starts[index]).tick)
+                for moment in Moment:
+                    yield from self._supports(
+                        index, moment, action.conditions[moment], ticks[moment]
+                    )
+        yield from self._supports(None, Moment.END, self.task.goals, self.over)
+
+    def value_of(self, support: Support) -> Value:
+        return self.history.before(support.source.tick + 1 if support.source else 0)(support.atom)
+
+    def _supports(
+        self, step: int | None, moment: Moment, conditions: Sequence[Formula], tick: int
+    ) -> Iterator[Support]:
+        state = self.history.before(tick)
+        for condition in conditions:
+            for atom in condition.grounds(state) if condition.holds(state) else ():
+                write = self.history.last_write(atom, tick)
+                yield Support(step, moment, condition, atom, write.happening if write else None)
+
+    @cached_property
+    def _totals(self) -> dict[Atom, Value]:
+        totals: Counter[Atom] = Counter()
+        for call, count in Counter(step.call for step in self.plan.steps).items():
+            totals.update({steps_like(call[:n]).atom: count for n in range(1, len(call) + 1)})
+        return {**totals, TOTAL_TIME: quantity_of(self.makespan)}
+
+    def state(self, tick: int | None = None) -> State:
+        """The state just before `tick`, by default the last, with the plan's totals added."""
+        world = self.history.before(tick or self.over)
+        return lambda atom: self._totals.get(atom, 0) if is_total(atom) else world(atom)
+
+    def measure(self, expression: Expression) -> Quantity | None:
+        """An expression's value at the end of the run, or None if it has none."""
+        return expression.value(self.state())
+
+    def satisfies(self, rule: Formula, tick: int | None = None) -> bool:
+        """Whether a bound rule holds just before `tick`, by default at the end of the run."""
+        if isinstance(rule, Connective):
+            return rule.truth(lambda part: self.satisfies(part, tick))
+        if isinstance(rule, Temporal):
+            return (self.witness(rule) is None) == (rule.word == "always")
+        return rule.holds(self.state(tick))
+
+    def witness(self, rule: Temporal) -> int | None:
+        """The first tick just before which a `sometime` is met, or an `always` is broken."""
+        ticks = (tick + 1 for tick in (0, *self.history.changes(set(rule.atoms()))))
+        wanted = rule.word == "sometime"
+        return next((tick for tick in ticks if self.satisfies(rule.body, tick) == wanted), None)
+
+
+def is_total(atom: Atom) -> bool:
+    """Whether an atom is a figure about the plan, not about the world."""
+    return atom == TOTAL_TIME or atom[:2] == steps_like(()).atom

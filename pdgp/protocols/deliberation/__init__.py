@@ -1,0 +1,1 @@
+"""Multi-party deliberation, in which replies form a tree under each proposal."""

@@ -1,0 +1,1 @@
+"""Negotiation, in which agents trade services to reach their own goals."""

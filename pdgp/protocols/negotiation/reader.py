@@ -1,0 +1,22 @@
+"""How a negotiation's transcript is read beyond its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from pdgp.dialogue.acts import Act
+from pdgp.dialogue.protocol import Reader
+from pdgp.protocols.negotiation.rules import NEGOTIATION
+from pdgp.protocols.negotiation.state import NegotiationState
+
+
+class NegotiationReader(Reader[NegotiationState, Act]):
+    def readings(self, states: Sequence[NegotiationState], move: Act) -> Iterator[NegotiationState]:
+        """Some passes may be missing."""
+        for state in states:
+            if (pair := (move.speaker, move.terms[0].name)) in state.pairs:
+                moved = replace(state, turn=state.pairs.index(pair))
+                yield from filter(None, [NEGOTIATION.after(moved, move)])
+            yield state

@@ -1,0 +1,1 @@
+"""The Planning Dialogue Game Protocol (Medellin-Gasque's thesis, Chapter 4)."""

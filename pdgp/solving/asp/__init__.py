@@ -1,0 +1,1 @@
+"""Logic programs in clingo: loading an encoding with a framework, and searching it."""

@@ -1,0 +1,1 @@
+"""Value-based frameworks over every order of values at once."""

@@ -1,0 +1,1 @@
+"""What every package needs: errors, files, limits, numbers, parsing and processes."""

@@ -1,0 +1,1 @@
+"""Temporal defeasible logic programming (t-DeLP): its language, arguments and warrant."""

@@ -1,0 +1,1 @@
+"""Partial-order planning with t-DeLP's arguments."""
