@@ -128,7 +128,7 @@ def test_labellings_split_the_arguments_by_defeat():
 def test_shortcuts_for_large_graphs_agree_with_plain_enumeration(family, monkeypatch):
     """The thresholds are lowered, so that small graphs take the paths meant for large ones."""
     monkeypatch.setattr(witnesses, "BATCH", 5)
-    monkeypatch.setattr(batches, "BATCH", 5)
+    monkeypatch.setattr(components, "BATCH", 5)
     monkeypatch.setattr(witnesses, "_NEIGHBOURHOODS", (2, 3))
     monkeypatch.setattr(program, "_SOLO_CONFLICTS", 1)
     for seed in range(6):
