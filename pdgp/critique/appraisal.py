@@ -26,7 +26,7 @@ _Bound = dict[tuple[Atom, Formula], dict[Atom, Formula | None]]
 
 
 class RuleResult(NamedTuple):
-    """One side of a value rule or a norm, tried on the whole run or (with `step`) on a step."""
+    """Whether a value rule or a norm holds, of the whole run or (with `step`) of one step."""
 
     written: Formula
     bound: Formula
@@ -35,11 +35,13 @@ class RuleResult(NamedTuple):
 
     @property
     def atoms(self) -> set[Atom]:
-        """The facts and fluents that it reads, with `TOTAL_TIME` if it reads that."""
+        """The facts and fluents that the rule reads, including `TOTAL_TIME` but no step counts."""
         return {atom for atom in self.bound.atoms() if atom == TOTAL_TIME or not is_total(atom)}
 
 
 class _Hashed(Struct, frozen=True, cache_hash=True):
+    """A large key whose hash is computed only once."""
+
     parts: Hashable
 
 
@@ -54,40 +56,40 @@ class Appraisal:
         self.written = plan
         # A step with no stated duration takes as long as these beliefs say.
         self.run: Run = check_plan(task, scheduled(task, plan))
-        self._trials: dict[tuple[str, str], list[RuleResult]] = {}
+        self._results: dict[tuple[str, str], list[RuleResult]] = {}
 
     @cached_property
     def footprint(self) -> Hashable:
-        """All that the plan consults. Beliefs that agree on it agree on any rescheduling too."""
-        run, values = self.run, self._scenario.values
+        """Everything in the beliefs that the run, the value rules and the norms read.
+
+        Two sets of beliefs with the same footprint also agree on any rescheduling of the plan.
+        """
+        run = self.run
         actions = {id(action): action for action in run.actions if action}.values()
-        rules = [
-            t.bound
-            for v in values
-            for side in ("promoted", "demoted")
-            for t in self.trials(v, side)
-        ]
-        formulas = (
-            *run.task.goals,
-            *rules,
-            *(norm.bind({}, run.task) for norm in self._scenario.norms.values()),
-        )
+        rules = (result.bound for result in self.value_results())
+        norms = (norm.bind({}, run.task) for norm in self._scenario.norms.values())
+        formulas = (*run.task.goals, *rules, *norms)
         atoms = {atom for formula in formulas for atom in formula.atoms()}
-        atoms.update(
-            atom for action in actions for moment in Moment for atom in action.inputs(moment)
-        )
+        atoms.update(atom for action in actions for at in Moment for atom in action.inputs(at))
         atoms.update(atom for atom in run.history.writes if atom[0] in run.task.domain.functions)
         initial = frozenset((atom, run.task.initial.get(atom)) for atom in atoms)
         return _Hashed((run.plan, tuple(actions), formulas, initial, run.task.timed))
 
     def trials(self, value: str, side: str) -> list[RuleResult]:
-        """Every test of a value's `promoted` or `demoted` rules."""
-        if (value, side) not in self._trials:
+        """The results of a value's `promoted` or `demoted` rules, whether or not they hold."""
+        if (value, side) not in self._results:
             rules = self._scenario.values.get(value, ())
-            self._trials[value, side] = [trial for rule in rules for trial in self._try(rule, side)]
-        return self._trials[value, side]
+            self._results[value, side] = [
+                trial for rule in rules for trial in self._apply(rule, side)
+            ]
+        return self._results[value, side]
 
-    def _try(self, rule: ValueRule, side: str) -> Iterator[RuleResult]:
+    def value_results(self) -> list[RuleResult]:
+        """The results of all the rules of all the values."""
+        values, sides = self._scenario.values, ("promoted", "demoted")
+        return [each for value in values for side in sides for each in self.trials(value, side)]
+
+    def _apply(self, rule: ValueRule, side: str) -> Iterator[RuleResult]:
         if (formula := getattr(rule, side)) is None:
             return
         if not rule.step:
@@ -97,19 +99,18 @@ class Appraisal:
         for index, step in enumerate(self.run.plan.steps):
             if step.call not in bindings:
                 binding = match(rule.step, step.call)
-                bindings[step.call] = (
-                    None if binding is None else formula.bind(binding, self.run.task)
-                )
+                bound = None if binding is None else formula.bind(binding, self.run.task)
+                bindings[step.call] = bound
             if bound := bindings[step.call]:
-                yield RuleResult(
-                    formula, bound, self.run.satisfies(bound, self.run.starts[index].tick), index
-                )
+                holds = self.run.satisfies(bound, self.run.starts[index].tick)
+                yield RuleResult(formula, bound, holds, index)
 
     def _at_end(self, formula: Formula) -> RuleResult:
         bound = formula.bind({}, self.run.task)
         return RuleResult(formula, bound, self.run.satisfies(bound))
 
     def hits(self, value: str, side: str) -> list[RuleResult]:
+        """The results of a value's `promoted` or `demoted` rules that hold."""
         return [trial for trial in self.trials(value, side) if trial.holds]
 
     @cached_property
@@ -131,15 +132,13 @@ class Appraisal:
         return {name: trial for name, trial in self.norms.items() if not trial.holds}
 
     def reason(self, trial: RuleResult) -> str:
-        """Why a trial came out as it did."""
+        """Why a rule holds or fails, in words."""
         tick = None if trial.step is None else self.run.starts[trial.step].tick
         why = listed(dict.fromkeys(self._causes(trial.bound, tick)), most=3)
         if trial.step is None:
             return why or f"{trial.written} is {'true' if trial.holds else 'false'}"
-        return (
-            "it has "
-            f"{self.run.words.step(trial.step).removesuffix(',')}{f', when {why}' if why else ''}"
-        )
+        step = self.run.words.step(trial.step).removesuffix(",")
+        return f"it has {step}, when {why}" if why else f"it has {step}"
 
     def _causes(self, rule: Formula, tick: int | None) -> Iterator[str]:
         run = self.run
@@ -158,10 +157,8 @@ class Appraisal:
                 if atom == TOTAL_TIME:
                     yield f"it takes {show(run.makespan)}"
                 elif is_total(atom):
-                    yield (
-                        f"it has {show(value or 0) if value else 'no'} "
-                        f"({' '.join(atom[2:])}) step{('s' if value != 1 else '')}"
-                    )
+                    count, noun = show(value) if value else "no", "step" if value == 1 else "steps"
+                    yield f"it has {count} ({' '.join(atom[2:])}) {noun}"
                 elif isinstance(rule, Literal):
                     yield f"{Literal(atom)} is {'false' if value is None else 'true'}"
                 else:
@@ -170,15 +167,13 @@ class Appraisal:
 
 def effects_of(scenario: Scenario, expected: Effects, appraisal: Appraisal | None) -> Effects:
     """What a plan does in one agent's beliefs. A rule overrides a benefit that is only declared."""
-    by_rule = (appraisal.promoted, appraisal.demoted) if appraisal else ((), ())
-    demotes = [v for v in scenario.values if v in expected.demotes or v in by_rule[1]]
-    promotes = [
-        value
-        for value, rules in scenario.values.items()
-        if value not in demotes
-        if value
-        in (by_rule[0] if appraisal and any(r.promoted for r in rules) else expected.promotes)
-    ]
+    promoted, demoted = (appraisal.promoted, appraisal.demoted) if appraisal else ((), ())
+    demotes = [v for v in scenario.values if v in expected.demotes or v in demoted]
+    promotes = []
+    for value, rules in scenario.values.items():
+        by_rule = appraisal and any(rule.promoted for rule in rules)
+        if value not in demotes and value in (promoted if by_rule else expected.promotes):
+            promotes.append(value)
     return Effects(tuple(promotes), tuple(demotes), expected.amounts)
 
 
@@ -193,13 +188,13 @@ class Alternative(NamedTuple):
 
 
 def _merit(plan: Alternative) -> tuple[bool, int, Time]:
-    """First those that promote most, and among them the quickest."""
+    """A sort key: unrefuted plans first, then those that promote most, then the quickest."""
     takes = plan.appraisal.run.makespan if plan.appraisal else Time(0)
     return plan.refuted, -len(plan.promoted), takes
 
 
 class Appraiser:
-    """Hands out one appraisal for each plan in each set of beliefs."""
+    """A cache of appraisals, so that each plan is run once in each set of beliefs."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -217,11 +212,12 @@ class Appraiser:
     def alternatives(self, agent: Agent, *, ranked: bool) -> list[Alternative]:
         """The plans that an agent could offer, in the scenario's order unless `ranked` by merit."""
         if (agent, ranked) not in self._alternatives:
-            own = self._working(agent)
+            own = self._valid_plans(agent)
             self._alternatives[agent, ranked] = sorted(own, key=_merit) if ranked else list(own)
         return self._alternatives[agent, ranked]
 
-    def _working(self, agent: Agent) -> Iterator[Alternative]:
+    def _valid_plans(self, agent: Agent) -> Iterator[Alternative]:
+        """The agent's plans that are valid on its present beliefs, or else on its original ones."""
         first = self.scenario.agents[agent.name].beliefs
         for own in (each for each in self.scenario.plans.values() if each.by in (agent.name, "")):
             appraisal = self(agent.beliefs, own.plan) if agent.beliefs and own.plan else None

@@ -36,7 +36,7 @@ def proposals(scenario: GivenScenario) -> dict[str, Proposal]:
 
 
 def findings_on(group: Group, proposal: Proposal, suggestions: bool) -> list[Finding]:
-    """Every agent's, in the catalogue's order, with those that can defeat the plan first."""
+    """All agents' findings on a plan: those that can defeat it first, in catalogue order."""
     rank = {each.id: (not each.defeats, n) for n, each in enumerate(questions())}
     critics = (_Critic(group, name, proposal) for name in group.settled)
     found = [finding for critic in critics for finding in critic.findings(suggestions)]
@@ -50,15 +50,17 @@ def author_of(group: Group, candidate: Candidate) -> str:
 
     def unfit(agent: Agent) -> tuple[bool, bool]:
         beliefs, plan = agent.beliefs, candidate.plan
-        return not agent.may_propose, not (
-            beliefs and plan and group.appraise(beliefs, plan).run.valid
-        )
+        valid = beliefs and plan and group.appraise(beliefs, plan).run.valid
+        return not agent.may_propose, not valid
 
     return min(group.settled.values(), key=unfit).name
 
 
 def group_proposal(group: Group, candidate: Candidate) -> Proposal:
-    """It claims every benefit that anyone sees, so that a doubted one is on record."""
+    """A plan's proposal on behalf of the whole group.
+
+    It claims every benefit that any agent sees, so that a doubted benefit is on record.
+    """
     author = author_of(group, candidate)
     proposal = propose(candidate, group.appraise, group.settled[author])
     claimed = set(proposal.promotes)
@@ -83,43 +85,48 @@ class _Critic:
         look = Examination(self._proposal, self._settled, self._group.appraise)
         found = look.ask(defeating_questions())
         current = [finding for finding in found if finding.question.defeats]
-        yield from map(self._with_beliefs, [*self._answered(current), *self._weighed(current)])
+        defeating = [*self._answered(current), *self._with_disputes(current)]
+        yield from map(self._with_beliefs, defeating)
         if suggestions:
             minor = (finding for finding in found if not finding.question.defeats)
             others = look.ask(each for each in questions() if not each.defeats)
             yield from map(self._with_beliefs, [*minor, *others])
 
     def _answered(self, current: list[Finding]) -> Iterator[Finding]:
-        """What it finds in its own beliefs and not in its settled ones."""
+        """The findings that the critic makes on its own beliefs but not on its settled ones."""
         if overturning := self._group.overturned(self._own.name, self._proposal):
             remaining = {finding.key for finding in current}
             look = Examination(self._proposal, self._own, self._group.appraise)
             for finding in look.ask(defeating_questions()):
                 if finding.question.defeats and finding.key not in remaining:
-                    yield _met_by(finding, overturning)
+                    yield _answered_by(finding, overturning)
 
-    def _weighed(self, current: list[Finding]) -> Iterator[Finding]:
-        """A finding is disputed if it would go, were the disputed topics settled some way."""
+    def _with_disputes(self, current: list[Finding]) -> Iterator[Finding]:
+        """The findings, with the evidence for and against each.
+
+        A finding is disputed if some way of settling the disputed topics would remove it.
+        """
         if not any(self._rivals(f, topic) for f in current for topic in self._contested(f)):
-            yield from map(self._standing, current)
+            yield from map(self._with_grounds, current)
             return
-        hopes, exhaustive = self._hopes(current)
+        best, exhaustive = self._best_suppositions(current)
         for finding in current:
-            spared = (hope for hope in hopes if all(f.key != finding.key for f in hope.findings))
+            spared = (each for each in best if all(f.key != finding.key for f in each.findings))
             rivals = [each for t in self._contested(finding) for each in self._rivals(finding, t)]
-            if hope := next(spared, None):
-                yield _met_by(finding, list(hope.granted.values()))
+            if supposition := next(spared, None):
+                yield _answered_by(finding, list(supposition.granted.values()))
             elif rivals and not exhaustive:
-                yield _met_by(finding, rivals)
+                yield _answered_by(finding, rivals)
             else:
-                yield self._standing(finding)
+                yield self._with_grounds(finding)
         # One fault may hide another, which would sink the plan however the dispute went.
         known = {finding.key for finding in current}
-        yield from (each for each in hopes[0].objections if each.key not in known)
+        yield from (each for each in best[0].objections if each.key not in known)
 
-    def _hopes(self, current: list[Finding]) -> tuple[list[Supposition], bool]:
-        """The ways to settle the disputes in which the plan works, or else the least bad way;
-        and whether the search was long enough to have found all that matter.
+    def _best_suppositions(self, current: list[Finding]) -> tuple[list[Supposition], bool]:
+        """The ways to settle the disputed topics that leave no objection, or else the fewest.
+
+        The second result is False if the search stopped at its limit, and so may have missed some.
         """
         left = {finding.key for finding in current}
 
@@ -132,21 +139,18 @@ class _Critic:
             tried.append(each)
             if not each.objections:
                 left &= {finding.key for finding in each.findings}
-                if not any(
-                    options(f, t) for f in current for t in self._contested(f) if f.key in left
-                ):
+                unmet = (finding for finding in current if finding.key in left)
+                if not any(options(f, topic) for f in unmet for topic in self._contested(f)):
                     break
         working = [each for each in tried if not each.objections]
         least_bad = min(tried, key=lambda each: len(each.objections))
         return working or [least_bad], len(tried) < MOST_SUPPOSITIONS
 
     def _contested(self, finding: Finding) -> list[Topic]:
-        """The topics that it rests on and that agents differ about, in a way that bears on it."""
+        """The topics behind a finding on which the agents differ in a way that matters to it."""
         topics, effects = finding.point.topics & self._group.contested, self._proposal.effects_topic
-        if (
-            effects in topics
-            and len({self._expects(a, finding) for a in self._group.own.values()}) < 2
-        ):
+        agents = self._group.own.values()
+        if effects in topics and len({self._expects(agent, finding) for agent in agents}) < 2:
             topics -= {effects}
         return sorted(topics)
 
@@ -166,28 +170,21 @@ class _Critic:
         return listed(statements, most=3)
 
     def _rivals(self, finding: Finding, topic: Topic) -> list[Evidence]:
-        """On a disputed topic: the best evidence against what this critic believes."""
+        """The best evidence against the critic's view on a topic, unless the topic is settled."""
         view = self._group.view(self._own.name, topic)
         return self._pool.against(view) if view and not self._pool.settling(topic) else []
 
-    def _standing(self, finding: Finding) -> Finding:
-        """With the evidence that backs it, any that was overruled, and what is only believed."""
+    def _with_grounds(self, finding: Finding) -> Finding:
+        """The finding with its grounds, any overruled evidence, and the beliefs that lack any."""
         topics, pool = self._contested(finding), self._pool
         if not topics:
             return finding
-        grounds = [each for topic in topics for each in pool.settling(topic)[:1]]
-        overruled = [
-            other for each in grounds for other in pool.on(each.topic) if other.view != each.view
-        ]
-        unbacked = [topic for topic in topics if not pool.on(topic)]
-        return structs.replace(
-            finding,
-            answers=tuple(overruled),
-            grounds=tuple(grounds),
-            doubt=self._stated(self._own, finding, unbacked, self._opponent(finding, unbacked))
-            if unbacked
-            else "",
-        )
+        grounds = tuple(each for topic in topics for each in pool.settling(topic)[:1])
+        overruled = tuple(e for each in grounds for e in pool.on(each.topic) if e.view != each.view)
+        doubt = ""
+        if unbacked := [topic for topic in topics if not pool.on(topic)]:
+            doubt = self._stated(self._own, finding, unbacked, self._opponent(finding, unbacked))
+        return structs.replace(finding, answers=overruled, grounds=grounds, doubt=doubt)
 
     def _differs(self, agent: Agent, finding: Finding, topic: Topic) -> bool:
         if topic.kind == "plan":
@@ -200,6 +197,7 @@ class _Critic:
         return next(each for each in agents if any(self._differs(each, finding, t) for t in topics))
 
     def _with_beliefs(self, finding: Finding) -> Finding:
+        """The finding with what the critic and one opponent each believe, if they differ."""
         if not (topics := self._contested(finding)):
             return finding
         own, other = self._own, self._opponent(finding, topics)
@@ -207,15 +205,15 @@ class _Critic:
             stated = finding.point.views
         else:
             topics = [topic for topic in topics if self._differs(other, finding, topic)]
-            stated = (
-                self._stated(other, finding, topics, own),
-                self._stated(own, finding, topics, other),
-            )
-        beliefs = dict(zip((other.name, self._own.name), stated, strict=True))
-        return structs.replace(finding, beliefs=beliefs)
+            theirs = self._stated(other, finding, topics, own)
+            stated = theirs, self._stated(own, finding, topics, other)
+        return structs.replace(finding, beliefs={other.name: stated[0], own.name: stated[1]})
 
 
-def _met_by(finding: Finding, evidence: list[Evidence]) -> Finding:
-    """A test need not say what it rests on. Then it is all of the evidence that answers it."""
+def _answered_by(finding: Finding, evidence: list[Evidence]) -> Finding:
+    """The finding, answered by the evidence on its topics.
+
+    A question's test need not name any topics, so if none matches, all the evidence answers it.
+    """
     bearing = [each for each in evidence if each.topic in finding.point.topics]
     return structs.replace(finding, answers=tuple(bearing or evidence))

@@ -27,7 +27,10 @@ from pdgp.support.atoms import Atom
 
 
 class Examination:
-    """`critic` holds its own beliefs, with whatever evidence has established put in."""
+    """One critic's examination of a proposal, which every critical question's test is given.
+
+    The plan is judged on the beliefs that `critic` comes with: its own, or its settled ones.
+    """
 
     def __init__(self, proposal: Proposal, critic: Agent, appraise: Appraiser) -> None:
         self.proposal = proposal
@@ -36,6 +39,7 @@ class Examination:
         self.appraise = appraise
 
     def ask(self, questions: Iterable[Question]) -> list[Finding]:
+        """The findings from putting these questions. A minor point becomes only a suggestion."""
         return [
             Finding(
                 self.proposal.name,
@@ -126,9 +130,8 @@ class Examination:
         groups: dict[int, list[Fault]] = {}
         for index, fault in enumerate(self.run.faults):
             if (fault.follows is None or fault.repeats) and fault.step not in self.undefined:
-                groups.setdefault(index if fault.follows is None else fault.follows, []).append(
-                    fault
-                )
+                root = index if fault.follows is None else fault.follows
+                groups.setdefault(root, []).append(fault)
         return [
             (group[0], tuple(dict.fromkeys(f.step for f in group if f.step is not None)))
             for group in groups.values()
@@ -163,14 +166,13 @@ class Examination:
         """The beliefs that bear on the values that these atoms take during the run."""
         queue = list(dict.fromkeys(atoms))
         seen = set(queue)
+        # The queue grows as it is read, so this follows dependencies to any depth.
         for atom in queue:
             fresh = self._inputs.get(atom, set()) - seen
             seen.update(fresh)
             queue += fresh
         changed = {atom[0] for atom in seen}
-        effects = (
-            Topic("effects", (n,)) for n, touched in self._disputed_effects if touched & changed
-        )
+        effects = (Topic("effects", (n,)) for n, about in self._disputed_effects if about & changed)
         timed_by = self._unstated.values() if TOTAL_TIME in seen else ()
         durations = (Topic("duration", (action.name,)) for action in timed_by)
         facts = fact_topics(seen - {TOTAL_TIME})
@@ -178,7 +180,7 @@ class Examination:
 
     @cached_property
     def _unstated(self) -> dict[int, Action]:
-        """The action of each step that takes as long as the critic believes."""
+        """The actions of steps with no stated duration, which the critic's beliefs then supply."""
         steps = zip(self.appraisal.written.steps, self.run.actions, strict=True)
         return {id(a): a for step, a in steps if a and a.durative and step.duration is None}
 
@@ -193,14 +195,14 @@ class Examination:
         for action in self._unstated.values():
             bounds = (atom for _, bound in action.duration for atom in bound.atoms())
             inputs.setdefault(TOTAL_TIME, set()).update(bounds)
-            if action.name in self._priced_by_time:
+            if action.name in self._duration_dependent:
                 for effect in (effect for part in action.effects for effect in part):
                     if isinstance(effect.change, NumericEffect):
                         inputs.setdefault(effect.change.atom, set()).add(TOTAL_TIME)
         return inputs
 
     @cached_property
-    def _priced_by_time(self) -> set[str]:
+    def _duration_dependent(self) -> set[str]:
         """The actions with an effect that uses `?duration`, which binding has since replaced."""
         used = (self.run.task.domain.actions.get(name) for name in self.steps_of)
         return {
@@ -224,6 +226,7 @@ class Examination:
 
     @cached_property
     def _disputed_effects(self) -> list[tuple[str, frozenset[str]]]:
+        """Each effect that agents define differently: its action, and what it changes or reads."""
         return [
             (own.name, subjects(mismatch.element).union(a[0] for a in mismatch.element.inputs()))
             for own, other in self._rival_definitions
@@ -234,9 +237,8 @@ class Examination:
 
     @cached_property
     def _unknown_objects(self) -> list[Topic]:
-        return [
-            Topic("object", (n,)) for n in self.published.objects if n not in self.beliefs.objects
-        ]
+        known = self.beliefs.objects
+        return [Topic("object", (name,)) for name in self.published.objects if name not in known]
 
     def alternatives(self, *, ranked: bool = True) -> Iterator[Alternative]:
         """The critic's other plans that work on its own beliefs, by default the best first."""

@@ -33,7 +33,7 @@ class Force(StrEnum):
 
 
 class Point(Struct, frozen=True):
-    """What a question's test yields."""
+    """One reason to ask a critical question of a plan, as the question's test reports it."""
 
     element: str
     """The thing in question: a condition, an effect, a step, a value."""
@@ -101,14 +101,14 @@ class Finding(Struct, frozen=True):
     beliefs: Mapping[str, str] = {}
     """What the critic and another agent each believe, where they differ."""
     answers: tuple[Evidence, ...] = ()
-    """The evidence that attacks it, whoever has it."""
+    """The evidence that attacks the finding, whoever has it."""
     grounds: tuple[Evidence, ...] = ()
-    """The evidence that settles what it rests on."""
+    """The evidence that settles the topics that the finding rests on."""
     doubt: str = ""
-    """What it rests on that others do not believe, and that no evidence speaks to."""
+    """The critic's beliefs behind the finding that others do not share and no evidence covers."""
     standing: Standing = Standing.STANDS
 
     @property
     def key(self) -> tuple[object, ...]:
-        """What stays the same when the critic looks again, or when another critic agrees."""
+        """The identity of a finding, which is the same whoever makes it and on whatever beliefs."""
         return self.question.id, self.point.element, self.point.steps[:1]

@@ -15,7 +15,11 @@ from pdgp.scenario.model import Agent, Scenario
 
 
 class Group:
-    """Each agent with its `own` beliefs, and with its `settled` ones."""
+    """A scenario's agents, each with its `own` beliefs and its `settled` ones.
+
+    The settled beliefs are the agent's own, corrected wherever the pooled evidence settles a topic
+    against them.
+    """
 
     def __init__(self, scenario: Scenario, shown: Collection[Evidence] = ()) -> None:
         """`shown` is evidence that has come to light besides the scenario's."""
@@ -37,6 +41,8 @@ class Group:
         first, *others = self.own.values()
         for other in others:
             if first.beliefs and other.beliefs:
+                # `differences` looks only at the first task's objects and actions, so ask both
+                # ways.
                 yield from differences(first.beliefs, other.beliefs)
                 yield from differences(other.beliefs, first.beliefs)
         for plan in {plan for agent in self.scenario.agents.values() for plan in agent.expects}:
@@ -61,7 +67,10 @@ class Group:
         ]
 
     def _sharing(self, agent: Agent) -> Agent:
-        """Agents whom the evidence has brought to agree get one task, so a plan is run once."""
+        """The agent, with another's `Task` object if their beliefs are now the same.
+
+        Appraisals are cached by task, so each plan is then run once for both.
+        """
         if agent.beliefs is not self.own[agent.name].beliefs:
             for other in (*self.settled.values(), *self.own.values()):
                 if agent.beliefs and other.beliefs and _alike(agent.beliefs, other.beliefs):

@@ -37,17 +37,12 @@ class ActionProposal:
 
     def __str__(self) -> str:
         conditions, effects = self.action.conditions, self.action.effects
-        duration = (
-            "" if self.step.duration is None else f" with duration {show(self.step.duration)}"
-        )
-        who = self.performer or "everyone"
+        who, step = self.performer or "everyone", self.step
+        duration = "" if step.duration is None else f" with duration {show(step.duration)}"
         return _clauses(
             ("Given the current circumstances", ""),
             ("where these preconditions hold:", conditions[Moment.START]),
-            (
-                f"{who} should perform {self.step.text}{duration} at time {show(self.step.start)}",
-                "",
-            ),
+            (f"{who} should perform {step.text}{duration} at time {show(step.start)}", ""),
             ("with the start effects", effects[Moment.START]),
             ("with the invariants", conditions[Moment.OVER_ALL]),
             ("with the termination conditions", conditions[Moment.END]),
@@ -89,10 +84,11 @@ class Proposal:
     """What its author takes as declared."""
     origin: str = ""
     revised: bool = False
-    """These last two are as for a `Candidate`."""
+    """`origin` and `revised` mean what they do in a `Candidate`."""
 
     @property
     def effects_topic(self) -> Topic:
+        """The topic of the plan's declared effects, under the name that the scenario lists."""
         return Topic("plan", (self.origin or self.name,))
 
     def expected_by(self, agent: Agent) -> Effects:
@@ -102,7 +98,7 @@ class Proposal:
 
     @property
     def premises(self) -> list[Topic]:
-        """Every topic on which it takes a view."""
+        """Every topic on which the proposal takes a view."""
         topics = [Topic("fact", atom) for atom in self.circumstances]
         if self.plan:
             actions = dict.fromkeys(step.call[0] for step in self.plan.steps)
@@ -112,7 +108,7 @@ class Proposal:
         return topics if self.revised else [*topics, self.effects_topic]
 
     def view_on(self, topic: Topic) -> View | None:
-        """The view that it takes, if it takes one."""
+        """The proposal's view on a topic, if it takes one."""
         if topic.kind == "plan":
             is_its_own = topic == self.effects_topic and not self.revised
             return View.of(self.expected, topic) if is_its_own else None
@@ -126,17 +122,8 @@ class Proposal:
     def as_candidate(self) -> Candidate:
         """The plan, for another agent to work out on its own beliefs."""
         promotes, demotes, amounts = self.declared
-        return Candidate(
-            self.name,
-            "",
-            self.written,
-            promotes,
-            demotes,
-            self.label,
-            amounts,
-            self.origin,
-            self.revised,
-        )
+        candidate = Candidate(self.name, "", self.written, promotes, demotes, self.label, amounts)
+        return replace(candidate, origin=self.origin, revised=self.revised)
 
     @property
     def title(self) -> str:
@@ -148,25 +135,19 @@ class Proposal:
         """The proposal of each step that the proposer can define."""
         if not (self.plan and self.published):
             return
-        sides = [
-            {v: set(s) for v, s in by.items()} for by in (self.step_promotes, self.step_demotes)
-        ]
+        promoting = {value: set(steps) for value, steps in self.step_promotes.items()}
+        demoting = {value: set(steps) for value, steps in self.step_demotes.items()}
+        goal = self.published.goal
         for index, step in enumerate(self.plan.steps):
             if isinstance(action := self.published.instance(step), Action):
-                good, bad = (
-                    tuple(v for v, steps in side.items() if index in steps) for side in sides
-                )
-                yield ActionProposal(
-                    self.performers[index], step, action, self.published.goal, good, bad
-                )
+                promotes = tuple(value for value, steps in promoting.items() if index in steps)
+                demotes = tuple(value for value, steps in demoting.items() if index in steps)
+                yield ActionProposal(self.performers[index], step, action, goal, promotes, demotes)
 
     def __str__(self) -> str:
         def facts(state: Mapping[Atom, Value]) -> list[str]:
-            return (
-                [show_value(a, v, self.published.domain) for a, v in state.items()]
-                if self.published
-                else []
-            )
+            task = self.published
+            return [show_value(a, v, task.domain) for a, v in state.items()] if task else []
 
         steps = zip(self.plan.steps if self.plan else (), self.performers, strict=True)
         schedule = (f"  {step}{f' by {who}' if who else ''}" for step, who in steps)
@@ -184,14 +165,17 @@ class Proposal:
 
 
 def _clauses(*clauses: tuple[str, Iterable[object]]) -> str:
-    """One clause a line. A clause that introduces a list is dropped when the list is empty."""
-    lines = (
-        (opening, listed(map(str, items), most=_ALL), items == "") for opening, items in clauses
-    )
-    kept = (
-        opening if bare else f"{opening} {rest}" for opening, rest, bare in lines if rest or bare
-    )
-    return Lines(f"{Lines.of(kept)}.")
+    """A sentence with one clause a line. Each clause is an opening and the items that it lists.
+
+    A clause with no items is dropped, unless it has `""` in their place.
+    """
+    lines = []
+    for opening, items in clauses:
+        if items == "":
+            lines.append(opening)
+        elif rest := listed(map(str, items), most=_ALL):
+            lines.append(f"{opening} {rest}")
+    return Lines(f"{Lines.of(lines)}.")
 
 
 def propose(candidate: Candidate, appraise: Appraiser, author: Agent | None = None) -> Proposal:
@@ -212,8 +196,9 @@ def propose(candidate: Candidate, appraise: Appraiser, author: Agent | None = No
         return replace(bare, promotes=expected.promotes, demotes=expected.demotes)
     own = appraise(author.beliefs, candidate.plan)
     effects, history = effects_of(scenario, expected, own), own.run.history
-    atoms = (*_relied_on(own.run), *sorted(_weighed(scenario, own)))
+    atoms = (*_relied_on(own.run), *sorted(_evaluated_atoms(scenario, own)))
     circumstances = {atom: history.initial.get(atom) for atom in atoms}
+    changed = (atom for atom in history.writes if history.now(atom) != history.initial.get(atom))
     return replace(
         bare,
         promotes=tuple(v for v in scenario.values if v in (*expected.promotes, *effects.promotes)),
@@ -222,19 +207,16 @@ def propose(candidate: Candidate, appraise: Appraiser, author: Agent | None = No
         written=candidate.plan,
         published=_published(own.run, circumstances),
         circumstances=circumstances,
-        outcome={
-            a: history.now(a) for a in history.writes if history.now(a) != history.initial.get(a)
-        },
+        outcome={atom: history.now(atom) for atom in changed},
         performers=[scenario.performer(step) for step in candidate.plan.steps],
         step_promotes=_steps_that(own, scenario.values, "promoted"),
         step_demotes=_steps_that(own, scenario.values, "demoted"),
     )
 
 
-def _weighed(scenario: Scenario, own: Appraisal) -> set[Atom]:
+def _evaluated_atoms(scenario: Scenario, own: Appraisal) -> set[Atom]:
     """The atoms that value rules, norms, measures and the metric read."""
-    trials = [t for v in scenario.values for s in ("promoted", "demoted") for t in own.trials(v, s)]
-    atoms = {atom for trial in (*trials, *own.norms.values()) for atom in trial.atoms}
+    atoms = {atom for each in (*own.value_results(), *own.norms.values()) for atom in each.atoms}
     measures = [scale.measure for scale in scenario.scales.values() if scale.measure]
     if metric := own.run.task.metric:
         measures.append(metric.expression)
@@ -268,6 +250,7 @@ def _relied_on(run: Run) -> dict[Atom, None]:
 
 
 def _published(run: Run, circumstances: Mapping[Atom, Value]) -> Task:
+    """The part of the proposer's task that a proposal makes public."""
     task, calls = run.task, {step.call for step in run.plan.steps}
     used = {call[0] for call in calls}
     named = {thing for atom in (*calls, *circumstances, *task.goal.atoms()) for thing in atom[1:]}

@@ -23,6 +23,8 @@ Options = Callable[[Finding, Topic], Sequence[Evidence]]
 
 
 class Supposition(NamedTuple):
+    """Some evidence taken as granted, and the findings that the critics would then make."""
+
     granted: Mapping[Topic, Evidence]
     findings: list[Finding]
 
@@ -34,10 +36,11 @@ class Supposition(NamedTuple):
 def suppose(
     group: Group, proposal: Proposal, critics: Sequence[Agent], granted: Mapping[Topic, Evidence]
 ) -> Supposition:
+    """What the critics would find if they all accepted the `granted` evidence."""
     findings: list[Finding] = []
     for critic in critics:
-        news = (each for topic, each in granted.items() if each.view != view_of(critic, topic))
-        look = Examination(proposal, group.pool.granting(critic, news), group.appraise)
+        changes = (each for topic, each in granted.items() if each.view != view_of(critic, topic))
+        look = Examination(proposal, group.pool.granting(critic, changes), group.appraise)
         findings += look.ask(defeating_questions())
     return Supposition(granted, findings)
 
@@ -45,9 +48,10 @@ def suppose(
 def suppositions(
     group: Group, proposal: Proposal, critics: Sequence[Agent], options: Options
 ) -> Iterator[Supposition]:
-    """From granting nothing onwards. Each grants more of what the findings that are left rest on.
+    """Search the ways to settle contested topics, starting with nothing granted.
 
-    Granting every such topic at once usually does it, so that comes before each topic alone.
+    Each supposition grants more of the topics that the remaining findings rest on. Granting all of
+    them at once usually removes the findings, so that is tried before each topic alone.
     """
     queue, seen = deque[dict[Topic, Evidence]]([{}]), set[frozenset[Evidence]]()
     while queue and len(seen) < MOST_SUPPOSITIONS:
@@ -64,6 +68,7 @@ def suppositions(
             choices.update(dict.fromkeys(its))
             hopeless |= finding.question.force is Force.OBJECTION and not its
         if choices:
+            # Reversed, so that the first option on each topic is the one kept.
             queue.appendleft(granted | {each.topic: each for each in reversed(choices)})
         if not hopeless:
             queue.extend(granted | {each.topic: each} for each in choices)

@@ -1,4 +1,4 @@
-"""Whether an audience accepts a plan. `acceptance.lp` decides; all else reads this."""
+"""Whether an audience accepts a plan. The encoding `acceptance.lp` decides it."""
 
 from __future__ import annotations
 
@@ -36,13 +36,13 @@ class Ruling:
     outweighed: dict[str, str] = field(default_factory=dict)
     """For a harm: the highest benefit, or `goal`, that the audience prefers to it."""
     minded: list[str] = field(default_factory=list)
-    """The other harms."""
+    """The harms that nothing outweighs."""
     fatal: list[str] = field(default_factory=list)
-    """Those that the audience prefers to `goal` and to every benefit."""
+    """The harms that the audience prefers to `goal` and to every benefit."""
     hopes: list[str] = field(default_factory=list)
     """The benefits, and `goal`, to which no harm is preferred."""
     hopes_at_best: list[str] = field(default_factory=list)
-    """The same, if every dispute over evidence went the plan's way."""
+    """What `hopes` would be if every dispute over evidence went the plan's way."""
 
     @property
     def accepted(self) -> bool:
@@ -77,6 +77,7 @@ class Judge:
         return self.rule([case])[0]
 
     def rule(self, cases: Iterable[Case]) -> list[Ruling]:
+        """The ruling on each case. All new cases are decided in one call to the solver."""
         keyed = [(_standings(case), case) for case in cases]
         if fresh := {key: case for key, case in keyed if key not in self._rulings}:
             self._rulings.update(zip(fresh, self._solved(list(fresh.values())), strict=True))
@@ -87,9 +88,8 @@ class Judge:
         affected = {GOAL, *(value for case in cases for value in (*case.benefits, *case.harms))}
         yield f"plan(0..{len(cases) - 1}). goal({number[GOAL]})."
         for high in affected:
-            yield from (
-                f"prefers({number[high]},{number[v]})." for v in affected if prefers(high, v)
-            )
+            lower = (value for value in affected if prefers(high, value))
+            yield from (f"prefers({number[high]},{number[low]})." for low in lower)
         for plan, case in enumerate(cases):
             yield f"objection({plan},{case.objection})."
             for role, standings in (("benefit", case.benefits), ("harm", case.harms)):
@@ -115,6 +115,6 @@ class Judge:
 
 
 def _standings(case: Case) -> Hashable:
-    """All that the encoding reads of a case."""
+    """A cache key for a case, made of all that the encoding reads of it."""
     benefits = (each for each in case.benefits.items() if each[1] is not Standing.ANSWERED)
     return case.objection, frozenset(benefits), frozenset(case.harms.items())

@@ -39,7 +39,7 @@ class Criterion(NamedTuple):
     scale: Scale
 
     def score(self, amount: Quantity | None) -> tuple[bool, Quantity]:
-        """Greater for the better amount. Any amount is better than one that is not known."""
+        """A sort key that is greater for a better amount. An unknown amount is the worst."""
         if amount is None:
             return False, 0
         if self.scale.round_to:
@@ -51,6 +51,7 @@ Amounts = Mapping[Criterion, Quantity | None]
 
 
 def criteria_of(scenario: Scenario, agent: Agent) -> list[Criterion]:
+    """The amounts by which an agent compares plans: stated, implied by rules, and the metric."""
     found = [Criterion(Basis.STATED, value, scale) for value, scale in scenario.scales.items()]
     for value, rules in scenario.values.items():
         implied = dict.fromkeys(
@@ -86,7 +87,7 @@ def _implied(formula: Formula, wanted: bool) -> Iterator[Scale]:
 
 
 def _is_uses(bound: Comparison) -> bool:
-    """`(uses walk)` is read as a count above 0, but it asks whether, not how often."""
+    """Whether a comparison is a `(uses STEP)`: parsed as a count above 0, but not an amount."""
     counts = isinstance(bound.left, Fluent) and bound.left == steps_like(bound.left.atom[2:])
     return counts and bound.symbol == ">" and bound.right == Number(0)
 
@@ -107,7 +108,10 @@ def amounts_of(
 
 
 def worst_of(views: Iterable[Amounts]) -> Amounts:
-    """For an audience with no beliefs of its own: on each shared criterion, the worst amount."""
+    """The worst amount that any agent measures, on each criterion that all of them have.
+
+    An audience that is only a value order has no beliefs to measure in, so it uses these.
+    """
     first, *others = list(views) or [{}]
     return {
         criterion: min((view[criterion] for view in (first, *others)), key=criterion.score)

@@ -26,10 +26,8 @@ class Case:
     @cached_property
     def harms(self) -> dict[str, Standing]:
         """The harms that have not been answered."""
-        found = [
-            *self.found(Standing.DISPUTED, Force.HARM),
-            *self.found(Standing.STANDS, Force.HARM),
-        ]
+        # Those that stand come last, so that they override a disputed harm to the same value.
+        found = self.found(Standing.DISPUTED, Force.HARM) + self.found(Standing.STANDS, Force.HARM)
         return {each.point.value: each.standing for each in found if each.point.value}
 
     @cached_property
@@ -45,11 +43,15 @@ class Case:
 
     @cached_property
     def signs(self) -> Signs:
-        """A harm counts until it is answered, and a benefit only when nothing disputes it."""
+        """The values promoted (1) and demoted (-1).
+
+        A harm counts until it is answered, and a benefit only when nothing disputes it.
+        """
         gains = (value for value, its in self.benefits.items() if its is Standing.STANDS)
         return dict.fromkeys(gains, 1) | dict.fromkeys(self.harms, -1)
 
     def found(self, standing: Standing, *forces: Force) -> list[Finding]:
+        """The findings with this standing and, if any are given, one of these forces."""
         return [
             each
             for each in self.findings

@@ -18,14 +18,14 @@ Relation: TypeAlias = NDArray[np.bool_]
 
 
 class Merits(NamedTuple):
-    """All that an audience compares of a plan."""
+    """The values that a plan promotes and demotes, and its amounts: all that is compared."""
 
     signs: Signs
     amounts: Amounts
 
     @property
     def key(self) -> Hashable:
-        """Equal for plans that nothing separates."""
+        """A key that is equal for plans that no comparison can separate."""
         scores = (criterion.score(amount) for criterion, amount in self.amounts.items())
         return frozenset(self.signs.items()), tuple(scores)
 
@@ -39,10 +39,8 @@ class TieBreaker(NamedTuple):
 
     def score(self, merits: Merits) -> tuple[object, ...]:
         sign = merits.signs.get(self.value, 0) if self.basis is Basis.STATED else 0
-        return (
-            sign,
-            self.criterion.score(merits.amounts[self.criterion]) if self.criterion else (),
-        )
+        amount = self.criterion.score(merits.amounts[self.criterion]) if self.criterion else ()
+        return sign, amount
 
 
 class Preference:
@@ -59,9 +57,7 @@ class Preference:
         stated = {each.value: each for each in criteria if each.basis is Basis.STATED}
         rank = {value: n for n, value in enumerate((*audience.values, ""))}
         tests = [TieBreaker(Basis.STATED, value, stated.get(value)) for value in audience.values]
-        tests += [
-            TieBreaker(*each[:2], each) for each in criteria if each.basis is not Basis.STATED
-        ]
+        tests += [TieBreaker(c.basis, c.value, c) for c in criteria if c.basis is not Basis.STATED]
         self._tests = sorted(tests, key=lambda test: (test.basis, rank[test.value]))
 
     def leads(self, one: int, other: int) -> list[tuple[TieBreaker, bool]]:
@@ -72,6 +68,7 @@ class Preference:
 
     @cached_property
     def beats(self) -> Relation:
+        """The audience's strict preference between every pair of plans."""
         beats = np.zeros((len(self.plans),) * 2, np.bool_)
         level = ~beats
         for basis in Basis:
@@ -97,12 +94,12 @@ class Preference:
 
 
 class RankKey(NamedTuple):
-    """What puts a plan in its place among others, in order of weight. The least comes first."""
+    """A plan's sort key in the group's vote. Earlier fields weigh more, and less is better."""
 
     improved_on: bool
-    """Whether another beats it for one agent and loses to it for none."""
+    """Whether it is Pareto-dominated: some agent prefers another plan, and none the reverse."""
     net_losses: int
-    """Head to head, with a vote for each agent."""
+    """Head-to-head losses less wins (a negated Copeland score), with a vote for each agent."""
     less_promoted: int
     demoted: int
 
@@ -124,13 +121,13 @@ def rank_keys(
 
 
 def tally(signs: Signs) -> tuple[int, int]:
-    """Least for the plan that promotes most values, and then demotes fewest."""
+    """A sort key that puts first the plan that promotes most values, then demotes fewest."""
     listed = list(signs.values())
     return -listed.count(1), listed.count(-1)
 
 
 def relation(plans: Sequence[str], below: Mapping[str, set[str]]) -> Relation:
-    """A preference that was stated, from the plans that it puts below each."""
+    """A stated preference as a `Relation`. `below` gives the plans ranked below each plan."""
     position = {plan: n for n, plan in enumerate(plans)}
     beats = np.zeros((len(plans),) * 2, np.bool_)
     for plan, lower in below.items():

@@ -72,8 +72,8 @@ class Compilation:
         return standings
 
     @cached_property
-    def _bearing(self) -> dict[str, list[tuple[int, str]]]:
-        """The attackers of each argument, each after the position of its attack."""
+    def _attackers(self) -> dict[str, list[tuple[int, str]]]:
+        """The attackers of each argument, as pairs of the attack's position and the attacker."""
         found: dict[str, list[tuple[int, str]]] = {name: [] for name in self.arguments}
         for position, (source, target) in enumerate(self.attacks):
             found[target].append((position, source))
@@ -93,12 +93,12 @@ class Compilation:
     def only(self, plan: str) -> Compilation:
         """The arguments about one plan, with the evidence that bears on them."""
         kept = set(self._about[plan])
+        # Evidence is two attacks deep at most: answers to findings, then counters to those.
         for _ in ("answers", "counters"):
-            kept |= {source for name in kept for _, source in self._bearing[name]}
-        arguments = {
-            name: self.arguments[name] for name in sorted(kept, key=self._positions.__getitem__)
-        }
-        found = sorted((at, source, name) for name in kept for at, source in self._bearing[name])
+            kept |= {source for name in kept for _, source in self._attackers[name]}
+        in_order = sorted(kept, key=self._positions.__getitem__)
+        arguments = {name: self.arguments[name] for name in in_order}
+        found = sorted((at, source, name) for name in kept for at, source in self._attackers[name])
         attacks = dict.fromkeys((source, target) for _, source, target in found)
         return replace(self, arguments=arguments, attacks=attacks, plans={plan: self.plans[plan]})
 
@@ -109,6 +109,7 @@ class Compilation:
         return kinds[kind](audience)
 
     def value_based(self, audience: Audience | str = "") -> ValueFramework:
+        """The value-based framework, less the attacks that fail for lack of trust."""
         arguments = self.arguments.values()
         return ValueFramework(
             self.arguments,
@@ -120,11 +121,11 @@ class Compilation:
         )
 
     def dung(self, audience: Audience | str = "") -> Framework:
-        """The attacks that succeed for one audience."""
+        """The Dung framework of the attacks that succeed for one audience."""
         return self.value_based(audience).for_audience()
 
     def extended(self, audience: Audience | str = "") -> ExtendedFramework:
-        """Each preference and each case of trust is an argument against the attacks it stops."""
+        """The extended framework, where preferences and trust are arguments that attack attacks."""
         prefers = self.scenario.audience(audience).prefers
         notes = {argument.name: argument.note for argument in self.arguments.values()}
         meta = []
@@ -182,9 +183,8 @@ class _Compiler:
 
     def add_plan(self, proposal: Proposal, findings: Mapping[int, Finding]) -> None:
         name = proposal.name
-        plan = self.result.plans[name] = self._add(
-            "plan", [name], GOAL, f"carry out {proposal.title}", proposal
-        )
+        plan = self._add("plan", [name], GOAL, f"carry out {proposal.title}", proposal)
+        self.result.plans[name] = plan
         benefits = {
             v: self._add("benefit", [name, v], v, f"{name} promotes {v}", proposal)
             for v in proposal.promotes
@@ -212,11 +212,14 @@ class _Compiler:
     def _answer(self, finding: Finding, target: str) -> None:
         for answer in finding.answers:
             if answer not in self.evidence:
-                self.evidence[answer] = self._clash(answer)
+                self.evidence[answer] = self._add_answer(answer)
             self._attack(self.evidence[answer], target)
 
-    def _clash(self, answer: Evidence) -> str:
-        """An answer, with counter-evidence of its own: no clash has any effect on another."""
+    def _add_answer(self, answer: Evidence) -> str:
+        """Add an answer and the evidence against it, and return the answer's name.
+
+        Each answer gets its own copy of the counter-evidence, so that no clash affects another.
+        """
 
         def add(role: str, evidence: Evidence, *agents: str) -> str:
             note = f"{evidence.by} has evidence for {evidence.statement}"

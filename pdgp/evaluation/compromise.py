@@ -20,7 +20,7 @@ class Reordering(NamedTuple):
     gain: str
     harms: tuple[str, ...]
     swaps: int
-    """Of neighbours in its order. It is 0 if the agent had left them unranked."""
+    """How many swaps of neighbouring values this takes: 0 if the agent left them unranked."""
 
 
 class Concession(NamedTuple):
@@ -40,7 +40,7 @@ class Compromise(NamedTuple):
     plan: str
     concessions: tuple[Concession, ...]
     instead: tuple[Evidence, ...] = ()
-    """New evidence against its harms, or for its benefits, that would make those needless."""
+    """New evidence against its harms, or for its benefits, that would do without concessions."""
 
 
 class Distance(NamedTuple):
@@ -74,7 +74,7 @@ class Settlement(NamedTuple):
 
 
 def settlement(case: Case, judges: Mapping[str, Judge]) -> Settlement:
-    """By changes of order alone."""
+    """The least change to the agents' value orders with which all would accept a plan."""
     if not case.sound:
         return Settlement(Distance(unsound=True))
     reorderings = {
@@ -85,7 +85,10 @@ def settlement(case: Case, judges: Mapping[str, Judge]) -> Settlement:
 
 
 def _reordering(case: Case, judge: Judge) -> Reordering:
-    """Where a benefit would do as well as `goal`, the benefit is the easier to argue for."""
+    """The reordering with the fewest swaps that makes one audience accept a plan.
+
+    On a tie a benefit is raised rather than `goal`, as it is the easier to argue for.
+    """
     harms = tuple(judge(case).minded)
     gains = [*(value for value, sign in case.signs.items() if sign > 0), GOAL]
     options = (Reordering(v, harms, len(judge.audience.passed_by(v, harms))) for v in gains)
@@ -93,7 +96,7 @@ def _reordering(case: Case, judge: Judge) -> Reordering:
 
 
 def settlement_with_evidence(case: Case, judges: Mapping[str, Judge], group: Group) -> Settlement:
-    """By new evidence against the objections, and then by changes of order."""
+    """A settlement by new evidence against the objections, and then by changes of order."""
     for outranked_too in (False, True):
         found = saving_evidence(group, case, lambda left: left.sound, outranked_too=outranked_too)
         if found:

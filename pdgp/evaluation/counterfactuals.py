@@ -1,4 +1,4 @@
-"""What a plan's verdict hinges on: the order of values, and the evidence at hand."""
+"""Counterfactuals: the value orders, and the new evidence, that would change a plan's verdict."""
 
 from __future__ import annotations
 
@@ -53,13 +53,15 @@ def chosen_when(
 
 
 def _by_signs(evaluation: Evaluation, plan: str) -> ValueFramework:
-    """A sound plan's argument first, with just the benefits and harms that count."""
+    """A sound plan's framework, with only the benefits and harms that count.
+
+    The plan's own argument comes first.
+    """
     case, scenario = evaluation.cases[plan], evaluation.debate.scenario
     gains = tuple(value for value, sign in case.signs.items() if sign > 0)
     harms = [*case.found(Standing.STANDS, Force.HARM), *case.found(Standing.DISPUTED, Force.HARM)]
-    return unanswered(
-        scenario, replace(case.proposal, promotes=gains), harms
-    ).compiled.value_based()
+    debate = unanswered(scenario, replace(case.proposal, promotes=gains), harms)
+    return debate.compiled.value_based()
 
 
 def missing_evidence(evaluation: Evaluation, plan: str, judge: Judge) -> list[Evidence]:
@@ -91,6 +93,7 @@ def missing_evidence(evaluation: Evaluation, plan: str, judge: Judge) -> list[Ev
 
 
 def _backed(scenario: Scenario, extra: Iterable[Evidence]) -> Scenario:
+    """The scenario in which agents also have this evidence."""
     agents = dict(scenario.agents)
     for each in extra:
         backing = agents[each.by].evidence

@@ -90,6 +90,7 @@ def compile_scenario(
 
 
 def critique(group: Group, candidates: Iterable[Candidate], *, suggestions: bool) -> Debate:
+    """The complete debate on these plans: every finding of every agent in the group."""
     offered = {candidate.name: group_proposal(group, candidate) for candidate in candidates}
     findings = [f for each in offered.values() for f in findings_on(group, each, suggestions)]
     return Debate(group.scenario, offered, findings, group.pool, group, complete=True)

@@ -36,7 +36,7 @@ class Explanation(Tabular):
     """The missing evidence that would flip it."""
 
 
-def _total(audience: Audience) -> bool:
+def _is_total(audience: Audience) -> bool:
     return len(audience.pairs) * 2 == len(audience.values) * (len(audience.values) - 1)
 
 
@@ -53,25 +53,17 @@ def explain_argument(
     tree = explanation_tree(framework, argument, audience)
     name, status, summary = tree[0].argument, tree[0].status, ""
     if status == UNDECIDED:
-        some, every = (
-            ask(framework, name, audience=audience).accepted for ask in (credulous, sceptical)
-        )
+        some = credulous(framework, name, audience=audience).accepted
+        every = sceptical(framework, name, audience=audience).accepted
         held = "but every" if every else "and some but not every" if some else "and no"
         summary = f"the grounded labelling leaves it open, {held} preferred extension holds it"
     if not isinstance(framework, ValueFramework):
         return Explanation(name, "", status, summary, tree)
     order = framework.chosen_audience(audience)
-    complete = _total(order) and set(framework.values.values()) <= set(order.values)
+    complete = _is_total(order) and set(framework.values.values()) <= set(order.values)
     swaps = fewest_swaps(framework, name, order.values, Audience()) if complete else None
-    return Explanation(
-        name,
-        str(order),
-        status,
-        summary,
-        tree,
-        acceptance_condition(framework, name, ""),
-        swaps=swaps or (),
-    )
+    condition = acceptance_condition(framework, name, "")
+    return Explanation(name, str(order), status, summary, tree, condition, swaps=swaps or ())
 
 
 def explain_plan(
@@ -93,9 +85,10 @@ def explain_plan(
     ranked = evaluation.ranks_goal(plan) or any(evaluation.ranks_goal(p, [audience]) for p in sound)
     anywhere = Audience((), order.values)
     orders, swaps = anywhere if ranked else scenario.audience(), None
-    if _total(order) and judgement.verdict is not Verdict.DISPUTED:
+    if _is_total(order) and judgement.verdict is not Verdict.DISPUTED:
         fixed = orders if order.values[-1] == GOAL else anywhere
         swaps = fewest_swaps(compiled.value_based(), argument, order.values, fixed)
+    search = evidence and evaluation.debate.complete
     return Explanation(
         plan,
         audience,
@@ -105,7 +98,5 @@ def explain_plan(
         evaluation.condition(plan, goal_last=not ranked),
         chosen_when(evaluation, plan, audience, orders),
         swaps or (),
-        missing_evidence(evaluation, plan, evaluation.judges[audience])
-        if evidence and evaluation.debate.complete
-        else (),
+        missing_evidence(evaluation, plan, evaluation.judges[audience]) if search else (),
     )

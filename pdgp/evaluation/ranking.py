@@ -25,16 +25,13 @@ class Comparisons:
         stated: Mapping[str, Mapping[str, set[str]]],
     ) -> None:
         """`merits` are by plan and audience. What an agent has `stated` stands in for its order."""
-        named = {
-            p for its in stated.values() for plan, lower in its.items() for p in (plan, *lower)
-        }
+        named = {p for its in stated.values() for top, lower in its.items() for p in (top, *lower)}
         firsts: dict[Hashable, str] = {}
-        for_plan = {
-            plan: firsts.setdefault(
-                (plan if plan in named else None, *(each.key for each in its.values())), plan
-            )
-            for plan, its in merits.items()
-        }
+        for_plan = {}
+        for plan, its in merits.items():
+            # A stated preference may separate a plan that it names from others with equal merits.
+            key = (plan if plan in named else None, *(each.key for each in its.values()))
+            for_plan[plan] = firsts.setdefault(key, plan)
         distinct = list(firsts.values())
         positions = {plan: n for n, plan in enumerate(distinct)}
         self.position = {plan: positions[first] for plan, first in for_plan.items()}
@@ -45,9 +42,9 @@ class Comparisons:
         self.stated = {name: relation(distinct, below) for name, below in stated.items()}
 
     def _relation(self, audience: str) -> Relation:
-        return (
-            self.stated[audience] if audience in self.stated else self.preferences[audience].beats
-        )
+        if audience in self.stated:
+            return self.stated[audience]
+        return self.preferences[audience].beats
 
     def beats(self, audience: str, one: str, other: str) -> bool:
         return bool(self._relation(audience)[self.position[one], self.position[other]])
@@ -78,7 +75,7 @@ class Ranked(NamedTuple):
     accepted_by: tuple[str, ...]
     settlement: Settlement
     place: RankKey
-    """Among the plans that are as far from being accepted by all."""
+    """Its place among the plans that are equally far from being accepted by all."""
 
     def ties_with(self, other: Ranked) -> bool:
         return (self.settlement.distance, self.place) == (other.settlement.distance, other.place)
@@ -87,25 +84,26 @@ class Ranked(NamedTuple):
 def ranking(
     debate: Debate, judges: Mapping[str, Judge], comparisons: Comparisons, barred: Collection[str]
 ) -> Iterator[Ranked]:
-    """Best first. `judges` are the agents', and `barred` plans count as unsound."""
+    """Every plan, best first: by distance from unanimous acceptance, and then by vote.
+
+    `judges` are the agents', and `barred` plans count as unsound.
+    """
     cases = debate.cases
-    bargains = {
+    settlements = {
         plan: Settlement(Distance(unsound=True)) if plan in barred else settlement(case, judges)
         for plan, case in cases.items()
     }
     if debate.group and debate.complete and not any(case.sound for case in cases.values()):
-        bargains = {
+        settlements = {
             p: settlement_with_evidence(case, judges, debate.group) for p, case in cases.items()
         }
     listed = in_listed_order(cases, debate.scenario.plans) if debate.scenario.plans else list(cases)
 
     def distance(plan: str) -> Distance:
-        return bargains[plan].distance
+        return settlements[plan].distance
 
     for _, level in groupby(sorted(listed, key=distance), distance):
         found = comparisons.rank_keys(judges, list(level))
         for plan in sorted(found, key=found.__getitem__):
-            accepted_by = tuple(
-                name for name, judge in judges.items() if judge(cases[plan]).accepted
-            )
-            yield Ranked(plan, accepted_by, bargains[plan], found[plan])
+            accepted_by = tuple(n for n, judge in judges.items() if judge(cases[plan]).accepted)
+            yield Ranked(plan, accepted_by, settlements[plan], found[plan])

@@ -29,6 +29,11 @@ class Voice(NamedTuple):
 THEY = Voice("they", "rank", "do")
 
 
+def _most_specific(findings: list[Finding]) -> list[Finding]:
+    """The findings, less those that only sum up the others, unless there are no others."""
+    return [each for each in findings if each.question.id not in _SUMMARIES] or findings
+
+
 class PlanSentences:
     """The sentences about one plan that are the same for every audience."""
 
@@ -38,9 +43,7 @@ class PlanSentences:
         self._open = [*case.found(STANDS), *case.found(DISPUTED)]
 
     def objections(self) -> Iterator[str]:
-        standing = self.case.found(STANDS, Force.OBJECTION)
-        specific = [finding for finding in standing if finding.question.id not in _SUMMARIES]
-        return self._attributed(specific or standing)
+        return self._attributed(_most_specific(self.case.found(STANDS, Force.OBJECTION)))
 
     def doubts(self, force: Force, values: Collection[str]) -> Iterator[str]:
         """Who finds these harms, or denies these benefits, and on what grounds."""
@@ -49,11 +52,11 @@ class PlanSentences:
         return self._attributed([f for f in found if not plain or self._is_contested(f)])
 
     def answers(self) -> Iterator[str]:
+        """Whose doubts are answered, and by what unopposed evidence."""
         doubters: dict[str, dict[str, None]] = {}
         for finding in self.case.found(ANSWERED):
-            for answer in (
-                each for each in finding.answers if not self._debate.pool.against(each.view)
-            ):
+            unopposed = (e for e in finding.answers if not self._debate.pool.against(e.view))
+            for answer in unopposed:
                 evidence = f"{answer.by} has evidence for {answer.statement}"
                 doubters.setdefault(evidence, {})[possessive(finding.by)] = None
         for evidence, names in doubters.items():
@@ -71,18 +74,17 @@ class PlanSentences:
                         f"{answer.by} has evidence for {answer.statement} and {counter.by} for "
                         f"{counter.statement}, and neither is trusted over the other"
                     )
-        specific = [finding for finding in found if finding.question.id not in _SUMMARIES]
-        yield from self._attributed(specific or found)
-
-    def _critics(self, finding: Finding) -> set[str]:
-        return {each.by for each in self._open if each.key == finding.key}
+        yield from self._attributed(_most_specific(found))
 
     def _is_contested(self, finding: Finding) -> bool:
-        return bool(finding.grounds or finding.doubt) and not (
-            finding.doubt and self._critics(finding) == self._debate.scenario.agents.keys()
-        )
+        """Whether a finding rests on beliefs that the agents do not all share."""
+        if finding.doubt:
+            critics = {each.by for each in self._open if each.key == finding.key}
+            return critics != self._debate.scenario.agents.keys()
+        return bool(finding.grounds)
 
     def _attributed(self, findings: list[Finding]) -> Iterator[str]:
+        """One sentence for each distinct message, naming its critics unless all agents agree."""
         same: dict[str, list[Finding]] = {}
         for finding in findings:
             same.setdefault(finding.point.message, []).append(finding)
@@ -98,11 +100,10 @@ class PlanSentences:
             told = all(topic.kind == "plan" for topic in finding.point.topics)  # By its message.
             believes = "" if told else f"{finding.by} believes {finding.doubt}, and "
             yield f"{believes}nobody has evidence to the contrary"
+        trust = self._debate.scenario.trust
         for each in finding.grounds[:3]:
             overruled = (other.by for other in finding.answers if other.topic == each.topic)
-            losers = listed(
-                by for by in overruled if self._debate.scenario.trust.prefers(each.by, by)
-            )
+            losers = listed(by for by in overruled if trust.prefers(each.by, by))
             trusted = f", and is trusted over {losers}" if losers else ""
             yield f"{each.by} has evidence for {each.statement}{trusted}"
 

@@ -32,6 +32,8 @@ def recommending(
 def _lead(
     first: Ranked, others: Sequence[Ranked], comparisons: Comparisons, agents: Collection[str]
 ) -> str:
+    """Why the first plan is ranked above the others: the first part of the vote that decides."""
+
     def margin(other: str) -> int:
         pairs = (first.plan, other), (other, first.plan)
         ours, theirs = (sum(comparisons.beats(a, *pair) for a in agents) for pair in pairs)
@@ -73,7 +75,7 @@ def _head_to_head(one: str, other: str, comparisons: Comparisons, agents: Collec
 
 
 def _ground(agent: str, winner: str, loser: str, comparisons: Comparisons) -> str:
-    """The highest thing on which an agent finds one plan better than another."""
+    """The weightiest reason why an agent prefers one plan to another, to end a sentence."""
     if agent in comparisons.stated:
         return ", as said in the dialogue"
     preference, positions = comparisons.preferences[agent], comparisons.position
@@ -81,11 +83,8 @@ def _ground(agent: str, winner: str, loser: str, comparisons: Comparisons) -> st
     better, worse = (preference.plans[positions[plan]] for plan in (winner, loser))
     signs = better.signs.get(test.value, 0), worse.signs.get(test.value, 0)
     if test.basis is Basis.STATED and signs[0] != signs[1]:
-        return (
-            f" for {test.value}, which it promotes"
-            if signs[0] > 0
-            else f" for {test.value}, which {loser} demotes"
-        )
+        cause = "it promotes" if signs[0] > 0 else f"{loser} demotes"
+        return f" for {test.value}, which {cause}"
     assert test.criterion
     figures = " against ".join(
         "unknown" if (amount := plan.amounts[test.criterion]) is None else rounded(amount)

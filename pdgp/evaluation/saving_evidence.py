@@ -17,10 +17,11 @@ from pdgp.scenario.evidence import Evidence, view_of
 def saving_evidence(
     group: Group, case: Case, saved: Callable[[Case], bool], *, outranked_too: bool = False
 ) -> tuple[list[Evidence], Case] | None:
-    """Evidence for views that some agent holds, with none to spare, and the case that it leaves.
+    """A minimal set of new evidence that makes a case `saved`, and the case that results.
 
-    Each piece would settle its topic. With `outranked_too`, one may instead need more trust than
-    its holder has. None if the search finds nothing that makes the case `saved`.
+    Each piece is for a view that some agent holds, and would settle its topic. With
+    `outranked_too`, a piece may instead need more trust than its holder has. The result is None if
+    the search finds no such set.
     """
     proposal, critics = case.proposal, list(group.settled.values())
     objectors = {each.by for each in case.findings if each.question.force is Force.OBJECTION}
@@ -32,6 +33,7 @@ def saving_evidence(
         found = [Evidence(name, view) for name in holders if (view := group.view(name, topic))]
         decisive = [each for each in found if group.pool.would_settle(each)]
         allowed = [*decisive, *found] if outranked_too else decisive
+        # Reversed, so that each view is kept with the first agent who holds it.
         first_holders = {each.view: each for each in reversed(allowed)}
         return sorted(first_holders.values(), key=lambda each: holders.index(each.by))
 
@@ -48,7 +50,7 @@ def saving_evidence(
     tried = suppositions(group, proposal, critics, options)
     if (best := next((each for each in tried if saved(left_by(each))), None)) is None:
         return None
-    # A topic on which alone an objection rests cannot be spared, so that need not be tried.
+    # If an objection rests on just one contested topic, dropping that topic cannot succeed.
     needed = {
         topic
         for finding in case.findings

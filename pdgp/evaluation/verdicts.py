@@ -51,7 +51,7 @@ class Evaluation(Tabular):
 
     debate: Debate
     judges: Mapping[str, Judge]
-    """For each agent, then for each further order as it was typed."""
+    """A judge for each agent, and then for each further order, keyed as it was typed."""
     barred: Mapping[str, str] = field(default_factory=dict)
     """Plans that what was said may support, but the agents' beliefs do not, each with why."""
     stated: Mapping[str, Mapping[str, set[str]]] = field(default_factory=dict)
@@ -67,7 +67,7 @@ class Evaluation(Tabular):
 
     @cached_property
     def rulings(self) -> dict[str, dict[str, Ruling]]:
-        """By audience and plan."""
+        """The ruling of each audience on each plan."""
         return {name: self._rulings_of(judge) for name, judge in self.judges.items()}
 
     def _rulings_of(self, judge: Judge) -> dict[str, Ruling]:
@@ -75,13 +75,12 @@ class Evaluation(Tabular):
 
     @cached_property
     def audiences(self) -> dict[str, Opinion]:
-        """Each agent, then each further order as it was typed."""
+        """The opinion of each agent, and then of each further order, keyed as it was typed."""
         opinions = {}
         for name, rulings in self.rulings.items():
             judgements = {plan: self.judgement(name, plan) for plan in rulings}
-            chosen = self.comparisons.best(
-                name, [p for p, each in rulings.items() if each.accepted]
-            )
+            accepted = [plan for plan, ruling in rulings.items() if ruling.accepted]
+            chosen = self.comparisons.best(name, accepted)
             opinions[name] = Opinion(self.judges[name].audience, judgements, chosen)
         return opinions
 
@@ -91,7 +90,7 @@ class Evaluation(Tabular):
         return Judgement(ruling.verdict, self.reasons(audience, plan, voice), ruling.deciding)
 
     @cached_property
-    def _facts(self) -> dict[str, PlanSentences]:
+    def _sentences(self) -> dict[str, PlanSentences]:
         return {plan: PlanSentences(self.debate, case) for plan, case in self.cases.items()}
 
     def reasons(self, audience: str, plan: str, voice: Voice) -> tuple[str, ...]:
@@ -99,11 +98,11 @@ class Evaluation(Tabular):
         agent = scenario.agents.get(audience)
         unrecognised = scenario.values.keys() - agent.recognises if agent else ()
         ruling, order = self.rulings[audience][plan], self.judges[audience].audience
-        return Reasons(self._facts[plan], ruling, order, unrecognised, voice).sentences()
+        return Reasons(self._sentences[plan], ruling, order, unrecognised, voice).sentences()
 
     @cached_property
     def amounts(self) -> dict[str, dict[str, Amounts]]:
-        """By plan, and by the agent in whose settled beliefs they are measured."""
+        """Each plan's amounts, as each agent measures them in its settled beliefs."""
         found: dict[str, dict[str, Amounts]] = {plan: {} for plan in self.cases}
         if group := self.debate.group:
             for name in self._agents:
@@ -131,9 +130,8 @@ class Evaluation(Tabular):
     def ranking(self) -> list[Ranked]:
         """Every plan, best first."""
         for judge in self._agents.values():
-            judge.rule(
-                self.cases.values()
-            )  # One call to the solver, rather than one for each plan.
+            # This fills the judge's cache in one call to the solver, rather than one for each plan.
+            judge.rule(self.cases.values())
         return list(ranking(self.debate, self._agents, self.comparisons, self.barred))
 
     @cached_property
@@ -147,7 +145,7 @@ class Evaluation(Tabular):
 
     @cached_property
     def compromise(self) -> Compromise | None:
-        """With no plan to recommend: the nearest to one, unless none can be saved."""
+        """With no plan to recommend, the one nearest to being accepted by all, if any can be."""
         if self.recommended or not self.ranking or self.ranking[0].settlement.distance.unsound:
             return None
         first, group = self.ranking[0], self.debate.group if self.debate.complete else None
@@ -212,12 +210,14 @@ class Evaluation(Tabular):
 
     @cached_property
     def status(self) -> dict[str, ArgumentStatus]:
-        """Each plan's standing over those same orders."""
+        """Each plan's objective, subjective or indefensible status, over the orders of
+        `conditions`.
+        """
         values = (*self.debate.scenario.values, GOAL)
-        return {plan: _standing(ruling, values) for plan, ruling in self._overall.items()}
+        return {plan: _argument_status(ruling, values) for plan, ruling in self._overall.items()}
 
 
-def _standing(ruling: Ruling, values: Order) -> ArgumentStatus:
+def _argument_status(ruling: Ruling, values: Order) -> ArgumentStatus:
     def led_by(tops: list[str]) -> Order:
         return tuple(dict.fromkeys([*tops[:1], *values])) if ruling.minded else values
 
@@ -225,9 +225,8 @@ def _standing(ruling: Ruling, values: Order) -> ArgumentStatus:
         return ArgumentStatus("objective", values, None)
     if ruling.verdict is Verdict.REJECTED:
         return ArgumentStatus("indefensible", None, values)
-    return ArgumentStatus(
-        "subjective", led_by(ruling.hopes or ruling.hopes_at_best), led_by(ruling.minded)
-    )
+    accepting = led_by(ruling.hopes or ruling.hopes_at_best)
+    return ArgumentStatus("subjective", accepting, led_by(ruling.minded))
 
 
 def evaluate(scenario: GivenScenario, audiences: Iterable[Audience | str] = ()) -> Evaluation:

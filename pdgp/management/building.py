@@ -7,7 +7,6 @@ commitments. All that becomes public is what an accepted sub-plan rests on, or w
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 
@@ -29,7 +28,8 @@ from pdgp.scenario.reader import GivenScenario, as_scenario
 from pdgp.support.deadlines import bounded, grace, time_allowed
 from pdgp.support.errors import TimeLimitError
 
-_TRIES_IN_THE_TIME = 10
+# One planner call gets at most the time limit divided by this, so a hard subgoal cannot use it all.
+_PLANNER_CALLS = 10
 
 
 def build_plan(
@@ -49,7 +49,7 @@ def build_plan(
     start = ManagedPlan(scenario, Candidate(name, first, Plan(())), (), ())
     timeout = bounded(timeout)
     with time_allowed(timeout + grace(timeout)):
-        return _Meeting(planner_for(planner), timeout).run(start)
+        return _JointSearch(planner_for(planner), timeout).run(start)
 
 
 def _views(managed: ManagedPlan) -> dict[str, Task]:
@@ -64,12 +64,14 @@ def _unmet(view: Task) -> list[Formula]:
     return [goal for goal in view.goals if not goal.holds(view.initial.get)]
 
 
-def _aims(views: dict[str, Task]) -> Iterator[tuple[str, Sequence[Formula]]]:
-    """The whole goal; then one more part of it; then a fact that another agent could go on from."""
+def _subgoals(views: dict[str, Task]) -> Iterator[tuple[str, Sequence[Formula]]]:
+    """The goals that agents try to plan for, each with its agent, the most ambitious first.
+
+    They are the whole goal, then one more part of it, then facts that another agent could go on
+    from.
+    """
     yield from ((name, view.goals) for name, view in views.items())
-    met = {
-        name: [g for g in view.goals if g.holds(view.initial.get)] for name, view in views.items()
-    }
+    met = {n: [g for g in view.goals if g.holds(view.initial.get)] for n, view in views.items()}
     for name, view in views.items():
         yield from ((name, [*met[name], goal]) for goal in _unmet(view) if len(_unmet(view)) > 1)
     for goal in dict.fromkeys(goal for view in views.values() for goal in _unmet(view)):
@@ -79,14 +81,14 @@ def _aims(views: dict[str, Task]) -> Iterator[tuple[str, Sequence[Formula]]]:
             yield from ((name, aim) for aim in dict.fromkeys(options))
 
 
-class _Meeting:
+class _JointSearch:
     def __init__(self, planner: Planner, seconds: float) -> None:
         self._planner = planner
-        self._deadline, self._patience = monotonic() + seconds, seconds / _TRIES_IN_THE_TIME
-        self._cut_short = False
+        self._deadline, self._per_call = monotonic() + seconds, seconds / _PLANNER_CALLS
+        self._timed_out = False
 
     def run(self, start: ManagedPlan) -> ManagedPlan:
-        """Depth first. A sub-plan after which nobody can go on is withdrawn."""
+        """Search depth first. A sub-plan after which no agent can go on is withdrawn."""
         stack, seen, furthest = [iter([start])], set[object](), (float("inf"), start)
         while stack:
             if (managed := next(stack[-1], None)) is None:
@@ -97,27 +99,28 @@ class _Meeting:
             if not unmet:
                 return managed
             furthest = min((unmet, managed), furthest, key=lambda pair: pair[0])
-            if (
-                key := frozenset((n, frozenset(v.initial.items())) for n, v in views.items())
-            ) not in seen:
-                seen.add(key)
+            state = frozenset((n, frozenset(view.initial.items())) for n, view in views.items())
+            if state not in seen:
+                seen.add(state)
                 stack.append(self._offers(managed, views))
-        if self._cut_short:
+        # A planner call that timed out might have found a way, so failure is not proved.
+        if self._timed_out:
             raise TimeLimitError
         return furthest[1]
 
     def _offers(self, managed: ManagedPlan, views: dict[str, Task]) -> Iterator[ManagedPlan]:
-        for agent, goals in _aims(views):
+        for agent, goals in _subgoals(views):
             if (left := self._deadline - monotonic()) <= 0:
                 raise TimeLimitError
-            beliefs, steps = beliefs_of(managed.scenario, agent), None
-            was_cut_short, self._cut_short = self._cut_short, True
-            with suppress(TimeLimitError):
-                with suppress(PlannerGaveUpError):
-                    seconds = min(left, self._patience)
-                    rest = continuation(beliefs, managed.plan.steps).aiming_at(goals)
-                    steps = rest.planned(self._planner, seconds)
-                self._cut_short = was_cut_short
+            beliefs = beliefs_of(managed.scenario, agent)
+            try:
+                rest = continuation(beliefs, managed.plan.steps).aiming_at(goals)
+                steps = rest.planned(self._planner, min(left, self._per_call))
+            except PlannerGaveUpError:
+                continue
+            except TimeLimitError:
+                self._timed_out = True
+                continue
             if steps is not None and (vetted := _vetted(managed, agent, steps, goals)):
                 yield vetted
 
@@ -125,7 +128,11 @@ class _Meeting:
 def _vetted(
     managed: ManagedPlan, agent: str, steps: list[Step], goals: Sequence[Formula]
 ) -> ManagedPlan | None:
-    """With the sub-plan and what it rests on; or without it, and with the beliefs that sank it."""
+    """The managed plan after the other agents have examined a sub-plan.
+
+    If the sub-plan survives, it is added and its contested premises become commitments. If not, the
+    belief that defeated it does. The result is None if it is invalid on its author's own beliefs.
+    """
     scenario, part = managed.scenario, len(managed.authors)
     own = replace(beliefs_of(scenario, agent), goal=Connective("and", tuple(goals)), metric=None)
     longer = replace(managed.candidate, plan=Plan((*managed.plan.steps, *steps)))
@@ -143,24 +150,19 @@ def _vetted(
     }
     disputes: list[Dispute] = []
     for topic in sorted(set().union(*critics.values())):
-        rivals = [
-            n for n, its in critics.items() if topic in its and _holds_otherwise(scenario, n, topic)
-        ]
-        backed = [
-            n for n in rivals if scenario.agents[n].evidence.covers(topic, beliefs_of(scenario, n))
-        ]
+        doubters = (name for name, topics in critics.items() if topic in topics)
+        rivals = [name for name in doubters if _holds_otherwise(scenario, name, topic)]
+        backed = [name for name in rivals if _has_evidence(scenario, name, topic)]
         settling = pooled(scenario, [topic]).settling(topic)
         defence = next((each for each in settling if each.view == View.of(own, topic)), None)
         for rival in backed or rivals:
             says = statement(beliefs_of(scenario, rival), topic, own)
             if defence is None:
-                sunk = replace(
-                    managed, disputes=(*managed.disputes, Dispute(None, rival, says, agent))
-                )
+                dispute = Dispute(None, rival, says, agent)
+                sunk = replace(managed, disputes=(*managed.disputes, dispute))
                 return sunk.committed(commitments(scenario, rival, [topic]))
-            disputes.append(
-                Dispute(part, rival, says, defence.by, f"evidence for {statement(own, topic)}")
-            )
+            evidence = f"evidence for {statement(own, topic)}"
+            disputes.append(Dispute(part, rival, says, defence.by, evidence))
     if steps:
         managed = replace(
             managed,
@@ -173,13 +175,16 @@ def _vetted(
 
 
 def _holds_otherwise(scenario: Scenario, agent: str, topic: Topic) -> bool:
-    """Not to know of a fact, an object or an action is no argument, unless there is evidence."""
+    """Whether an agent who differs on a topic has a counter-argument.
+
+    Not knowing of an object or an action is none. Nor is not knowing a fact, without evidence.
+    """
     beliefs = beliefs_of(scenario, agent)
     if topic.kind != "fact":
         return topic.kind != "object" and topic.subject[0] in beliefs.domain.actions
     timed = any(change.literal.atom == topic.subject for change in beliefs.timed)
-    return (
-        timed
-        or topic.subject in beliefs.initial
-        or scenario.agents[agent].evidence.covers(topic, beliefs)
-    )
+    return timed or topic.subject in beliefs.initial or _has_evidence(scenario, agent, topic)
+
+
+def _has_evidence(scenario: Scenario, agent: str, topic: Topic) -> bool:
+    return scenario.agents[agent].evidence.covers(topic, beliefs_of(scenario, agent))

@@ -19,14 +19,13 @@ from pdgp.support.atoms import Atom, Index
 from pdgp.support.numbers import Time
 
 
-class _Outlook:
+class _Reachability:
+    """The facts that one agent could make true, in the delete relaxation of its task."""
+
     def __init__(self, task: Task) -> None:
         self._task = task
-        coming = (
-            c.literal.atom
-            for c in task.timed
-            if isinstance(c.literal, Literal) and c.literal.positive
-        )
+        timed = (change.literal for change in task.timed)
+        coming = (each.atom for each in timed if isinstance(each, Literal) and each.positive)
         self._facts: set[Atom] = set()
         self._index = Index()
         self._learn([*task.initial, *coming])
@@ -35,48 +34,47 @@ class _Outlook:
         """For each fact that it could bring about, those that the step needs."""
 
     def widen(self, announced: Iterable[Atom]) -> list[Atom]:
-        """What it could bring about that nobody could before."""
-        news = self._learn(announced)
-        calls = promising(self._task, self._index, news if self._tried else None)
+        """Take in the facts that others announce, and return those newly reachable."""
+        new = self._learn(announced)
+        calls = promising(self._task, self._index, new if self._tried else None)
         made: list[Atom] = []
         while fresh := [call for call in dict.fromkeys(calls) if call not in self._tried]:
             self._tried.update(fresh)
-            made += (news := [atom for call in fresh for atom in self._take(call)])
-            calls = promising(self._task, self._index, news)
+            made += (new := [atom for call in fresh for atom in self._take(call)])
+            calls = promising(self._task, self._index, new)
         return made
 
     def _learn(self, atoms: Iterable[Atom]) -> list[Atom]:
-        news = [atom for atom in dict.fromkeys(atoms) if atom not in self._facts]
-        self._facts.update(news)
-        for atom in news:
+        new = [atom for atom in dict.fromkeys(atoms) if atom not in self._facts]
+        self._facts.update(new)
+        for atom in new:
             self._index.add(atom)
-        return news
+        return new
 
     def _take(self, call: Atom) -> list[Atom]:
         if not isinstance(action := self._task.instance(Step(call, Time(0))), Action):
             return []
         changes = (effect.change for part in action.effects for effect in part)
-        news = self._learn(c.atom for c in changes if isinstance(c, Literal) and c.positive)
-        self.needs |= dict.fromkeys(news, plain_needs(action))
-        return news
+        new = self._learn(c.atom for c in changes if isinstance(c, Literal) and c.positive)
+        self.needs |= dict.fromkeys(new, plain_needs(action))
+        return new
 
 
 def handovers(views: Mapping[str, Task], wanted: Iterable[Atom]) -> list[tuple[str, list[Atom]]]:
     """Turns in which an agent brings about facts for later turns, ending with those wanted."""
-    outlooks = {name: _Outlook(task) for name, task in views.items()}
+    reachable = {name: _Reachability(task) for name, task in views.items()}
     turns: dict[Atom, tuple[int, str]] = {}
     wanted, known = list(wanted), -1
     while known < len(turns) and not turns.keys() >= set(wanted):
         known = len(turns)
-        for name, outlook in outlooks.items():
-            turns |= dict.fromkeys(outlook.widen(turns), (len(turns), name))
+        for name, its in reachable.items():
+            turns |= dict.fromkeys(its.widen(turns), (len(turns), name))
     handed = {atom for atom in wanted if atom in turns}
     queue, seen = list(handed), set(handed)
     for atom in queue:
         maker = turns[atom][1]
-        needs = {
-            n for n in outlooks[maker].needs[atom] if n in turns and n not in views[maker].initial
-        }
+        initial = views[maker].initial
+        needs = {n for n in reachable[maker].needs[atom] if n in turns and n not in initial}
         handed |= {need for need in needs if turns[need] != turns[atom]}
         queue += needs - seen
         seen |= needs

@@ -17,7 +17,10 @@ from pdgp.scenario.model import Candidate, Scenario
 
 
 class Justification:
-    """Making one is the full check: every agent puts every question that can defeat the plan."""
+    """The debate on one plan, and whether the plan survives it.
+
+    Constructing one is the full check: every agent puts every question that can defeat the plan.
+    """
 
     def __init__(self, scenario: Scenario, candidate: Candidate) -> None:
         beliefs_of(scenario, candidate.by)
@@ -29,7 +32,8 @@ class Justification:
         self.objections: list[Finding] = [
             each for each in self.debate.findings if each.question.force is Force.OBJECTION
         ]
-        self.holds = all(each.standing is Standing.ANSWERED for each in self.objections)
+        self.unanswered = [f for f in self.objections if f.standing is not Standing.ANSWERED]
+        self.holds = not self.unanswered
 
     def beliefs(self, agent: str) -> Task:
         """An agent's settled beliefs."""
@@ -42,17 +46,17 @@ class Justification:
 
     @cached_property
     def reliances(self) -> dict[str, Dependencies]:
-        """Agents who believe the same share one."""
+        """What the plan depends on in each agent's beliefs. Agents who agree share one object."""
         runs = {name: self._run_of(name) for name in self._scenario.agents}
         shared = {run: Dependencies(run) for run in set(runs.values())}
         return {name: shared[run] for name, run in runs.items()}
 
     @cached_property
-    def _normed(self) -> set[str]:
+    def _in_norms(self) -> set[str]:
         return {atom[0] for norm in self._scenario.norms.values() for atom in norm.atoms()}
 
     @cached_property
-    def _aimed_at(self) -> set[object]:
+    def _in_goals(self) -> set[object]:
         return {atom for goal in self.run.task.goals for atom in goal.atoms()}
 
     @cached_property
@@ -61,19 +65,17 @@ class Justification:
         return {*proposal.circumstances, *proposal.outcome}
 
     def ignores(self, fact: Fact, *, taken_by_all: bool) -> bool:
-        """Whether the fact leaves all of this as it is: nothing reads it, or all expect it."""
-        reliances = set(self.reliances.values())
-        if fact.atom[0] in self._normed:
+        """Whether a fact leaves the justification unchanged: nothing reads it, or all expect it."""
+        dependencies = set(self.reliances.values())
+        if fact.atom[0] in self._in_norms:
             return False
-        if fact.atom not in self._published and not any(
-            each.mentions(fact.atom) for each in reliances
-        ):
+        if not (fact.atom in self._published or any(r.mentions(fact.atom) for r in dependencies)):
             return True
-        expected = all(each.expected(fact) == fact.value for each in reliances)
+        expected = all(each.expected(fact) == fact.value for each in dependencies)
         return expected and not self.objections and taken_by_all
 
     def would_hold(self, fact: Fact, *, taken_by_all: bool) -> bool | None:
-        """None if only the full check can tell."""
+        """Whether the plan would hold after a fact, or None if only the full check can tell."""
         if self.ignores(fact, taken_by_all=taken_by_all):
             return self.holds
         if not (self.run.valid and taken_by_all):
@@ -82,6 +84,8 @@ class Justification:
         if not (survives := own.survives(fact)):
             return survives
         # A fact that the goal reads may make the plan needless, which is an objection too.
-        plain = not (self.objections or fact.atom[0] in self._normed or fact.atom in self._aimed_at)
+        plain = not (
+            self.objections or fact.atom[0] in self._in_norms or fact.atom in self._in_goals
+        )
         others = set(self.reliances.values()) - {own}
         return (plain and all(each.survives(fact) for each in others)) or None

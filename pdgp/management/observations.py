@@ -51,11 +51,13 @@ def beliefs_of(scenario: Scenario, agent: str) -> Task:
 
 
 def commitments(scenario: Scenario, by: str, topics: Iterable[Topic]) -> list[SharedBelief]:
+    """An agent's beliefs on these topics, in the form in which they are made public."""
     beliefs = beliefs_of(scenario, by)
     return [SharedBelief(by, *topic, statement(beliefs, topic)) for topic in sorted(topics)]
 
 
 def with_commitments(scenario: Scenario, made: Iterable[SharedBelief]) -> Scenario:
+    """The scenario in which every agent has adopted these shared beliefs."""
     topics: dict[str, set[Topic]] = {}
     for each in made:
         topics.setdefault(each.by, set()).add(each.topic)
@@ -72,7 +74,7 @@ def with_commitments(scenario: Scenario, made: Iterable[SharedBelief]) -> Scenar
 
 
 def facts_in(observation: Observation, words: FragmentReader, now: Time) -> list[Fact]:
-    """An observation with no time of its own is of the present."""
+    """The facts of an observation, each with its time. With none given, that is `now`."""
     time = now if observation.time is None else observation.time
     if not (time.is_finite() and time >= 0):
         raise InputError(f"the time is {time}", "give a time of 0 or more")
@@ -87,38 +89,45 @@ def facts_in(observation: Observation, words: FragmentReader, now: Time) -> list
 
 
 def takes_up(scenario: Scenario, agent: Agent, fact: Fact, observer: str | None) -> bool:
-    """Fresh evidence beats old, unless the old is a more trusted agent's."""
+    """Whether an agent comes to believe an observed fact.
+
+    It does unless it lacks the vocabulary, or has evidence of its own on the fact and is more
+    trusted than the observer.
+    """
     beliefs = beliefs_of(scenario, agent.name)
     domain, (name, *things) = beliefs.domain, fact.atom
-    if name not in (*domain.predicates, *domain.functions) or not all(
-        t in beliefs.objects for t in things
-    ):
+    known = name in domain.predicates or name in domain.functions
+    if not known or not all(thing in beliefs.objects for thing in things):
         return False
     outranks = observer is not None and scenario.trust.prefers(agent.name, observer)
     return not (outranks and agent.evidence.covers(Topic("fact", fact.atom), beliefs))
 
 
 def with_observation(scenario: Scenario, facts: Iterable[Fact], observer: str | None) -> Scenario:
+    """The scenario in which each agent believes those of the facts that it takes up."""
     facts, informed, agents = list(facts), cache(with_facts), {}
     for name, agent in _with_past_settled(scenario, facts).items():
         taken = tuple(fact for fact in facts if takes_up(scenario, agent, fact, observer))
         topics, held = {Topic("fact", fact.atom) for fact in taken}, agent.evidence.topics
-        evidence = replace(
-            agent.evidence, topics=held | topics if observer in (None, name) else held - topics
-        )
+        # An agent who is only told of a fact has no evidence for it, and loses any that it had.
+        backed = held | topics if observer in (None, name) else held - topics
+        evidence = replace(agent.evidence, topics=backed)
         agents[name] = replace(agent, beliefs=informed(agent.beliefs, taken), evidence=evidence)
     return replace(scenario, agents=agents)
 
 
 def _with_past_settled(scenario: Scenario, facts: list[Fact]) -> dict[str, Agent]:
-    """Seeing a fact change is no evidence on what it was before, so that stays as settled."""
+    """The agents, with the earlier value of each timed fact as the pooled evidence settles it.
+
+    Seeing a fact change is no evidence on what it was before.
+    """
     topics = fact_topics(fact.atom for fact in facts if fact.time is not None)
     pool = pooled(scenario, sorted(topics))
     return {name: pool.settled(agent) for name, agent in scenario.agents.items()}
 
 
 def parse_observations(lines: Iterable[Source]) -> Iterator[tuple[Place, Observation]]:
-    """Each line is `[TIME:] [AGENT:] FACT`. `;` starts a comment."""
+    """Read one observation a line, as `[TIME:] [AGENT:] FACT`. `;` starts a comment."""
     for number, (name, text) in enumerate(lines, 1):
         if text.strip()[:1] not in ("", ";", "#"):
             place = Place(name, number, 0, text.rstrip())

@@ -32,7 +32,7 @@ class Dispute(NamedTuple):
     """A counter-argument made while the plan was built, and the defence that met it, if any."""
 
     part: int | None
-    """None for one that sank its sub-plan."""
+    """The index of the sub-plan attacked, or None if the attack got it withdrawn."""
     by: str
     says: str
     defender: str
@@ -44,7 +44,7 @@ class ManagedPlan(Displayable):
     """A plan that keeps its reasons, so that it can be checked against new observations."""
 
     scenario: Scenario
-    """With every event taken in."""
+    """The scenario with every event applied to the agents' beliefs."""
     candidate: Candidate
     authors: tuple[str, ...]
     """Who put forward each sub-plan."""
@@ -59,13 +59,14 @@ class ManagedPlan(Displayable):
 
     @cached_property
     def plan(self) -> Plan:
-        """With any times that it leaves out as its proposer expects them."""
+        """The plan, with any times that it leaves out filled in as its proposer expects them."""
         written, beliefs = self.candidate.plan, beliefs_of(self.scenario, self.candidate.by)
         assert written
         return written if scheduled(beliefs, written) is written else self.grounds.run.plan
 
     @cached_property
     def grounds(self) -> Justification:
+        """The plan's justification, reused if the last observation could not affect it."""
         if (known := self.unaffected) and known[0] is self.scenario and known[1] is self.candidate:
             return known[2]
         return Justification(self.scenario, self.candidate)
@@ -76,17 +77,18 @@ class ManagedPlan(Displayable):
 
     def facts(self, observation: Observation) -> list[Fact]:
         if observation.agent is not None:
+            # This raises an error if there is no such agent.
             self.scenario.agent(observation.agent)
         return facts_in(observation, self._words, self.now)
 
     def committed(self, made: Iterable[SharedBelief]) -> ManagedPlan:
+        """A copy in which every agent has adopted these shared beliefs."""
         made = tuple(made)
-        return replace(
-            self, scenario=with_commitments(self.scenario, made), events=(*self.events, *made)
-        )
+        scenario = with_commitments(self.scenario, made)
+        return replace(self, scenario=scenario, events=(*self.events, *made))
 
     def informed(self, observation: Observation) -> ManagedPlan:
-        """With the observation taken in, and the steps as they were."""
+        """A copy in which the agents have taken in an observation. The steps are unchanged."""
         return replace(
             self,
             scenario=with_observation(self.scenario, self.facts(observation), observation.agent),
@@ -99,6 +101,7 @@ class ManagedPlan(Displayable):
         return all(takes_up(self.scenario, each, fact, observation.agent) for each in agents)
 
     def ignores(self, observation: Observation) -> bool:
+        """Whether an observation is sure to leave the plan's justification unchanged."""
         return all(
             (fact.time or 0) >= self.now
             and self.grounds.ignores(fact, taken_by_all=self._all_take(fact, observation))

@@ -42,10 +42,8 @@ def put_to_agents(managed: ManagedPlan, transcript: Transcript) -> Transcript:
     if not state or state.accepted or state.present != set(names):
         fresh = next(each for n in count(2) if (each := f"D{n}") not in check.dialogues)
         earlier, offer = [], Move(L.PROPOSE, old.by, fresh, name)
-        lead = [
-            Move(L.OPEN, old.by, fresh),
-            *(Move(L.ENTER, n, fresh) for n in names if n != old.by),
-        ]
+        entering = (Move(L.ENTER, n, fresh) for n in names if n != old.by)
+        lead = [Move(L.OPEN, old.by, fresh), *entering]
     group = Group(scenario)
     content = content_of(propose(candidate, group.appraise, group.settled[old.by]))
     opening = [*earlier, *lead, Move(L.PROPOSE, old.by, offer.dialogue, name, content=content)]
@@ -56,12 +54,11 @@ def put_to_agents(managed: ManagedPlan, transcript: Transcript) -> Transcript:
         for n, agent in group.settled.items()
     }
     alone = replace(scenario, agents=agents, plans={name: replace(old, name=name)})
-    guests = {
+    players = {
         n: RemotePlayer(n, replace(alone.seen_by(n), plans=alone.plans), offer.dialogue)
         for n in names
     }
-    added = simulate(alone, starter=old.by, players=guests, after=opening).moves[len(earlier) :]
+    added = simulate(alone, starter=old.by, players=players, after=opening).moves[len(earlier) :]
     last = transcript.entries[-1].line
-    return transcript._replace(
-        entries=[*transcript.entries, *(Entry(*each) for each in enumerate(added, last + 1))]
-    )
+    new_entries = (Entry(line, move) for line, move in enumerate(added, last + 1))
+    return transcript._replace(entries=[*transcript.entries, *new_entries])

@@ -13,7 +13,7 @@ from msgspec import Struct
 from pdgp.critique.findings import Standing
 from pdgp.management.observations import Observation, SharedBelief, beliefs_of, commitments
 from pdgp.management.plans import Dispute, ManagedPlan
-from pdgp.planning.pddl.plans import Plan, parse_plan
+from pdgp.planning.pddl.plans import parse_plan
 from pdgp.planning.pddl.tasks import show_value
 from pdgp.planning.validation.durations import scheduled
 from pdgp.planning.validation.runs import Run, Support
@@ -39,20 +39,24 @@ class Premise(Struct, frozen=True):
     claim: str
     fact: str
     step: int | None
-    """Counted from 1."""
+    """The step with the condition, counted from 1, or None for the goal."""
     source: int | None
     """The step that brings the fact about, or None if it is believed."""
 
 
 class CounterArgument(Struct):
+    """An agent's attack on a sub-plan, and whether it stands against the defences."""
+
     by: str
     says: str
     stands: bool
     defences: list[tuple[str, str]]
-    """Each with who made it."""
+    """Each defence, as the agent who made it and what it said."""
 
 
 class SubPlan(Struct):
+    """The steps that one agent put forward, with their supports and the attacks on them."""
+
     by: str
     steps: list[int]
     supports: list[Premise]
@@ -65,7 +69,7 @@ class Structure(Struct, kw_only=True, forbid_unknown_fields=True):
     format: Literal["pdgp-structure"] = "pdgp-structure"
     version: int = VERSION
     scenario: str = ""
-    """Relative to the file. Private beliefs stay there."""
+    """The scenario's path, relative to the saved file. Private beliefs stay in the scenario."""
     plan: str
     by: str
     label: str = ""
@@ -80,6 +84,8 @@ class Structure(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class _Stamp(Struct):
+    """The fields that are read first, so that a newer version gets an error of its own."""
+
     format: Literal["pdgp-structure"]
     version: int
 
@@ -103,18 +109,15 @@ def structure_of(managed: ManagedPlan) -> Structure:
             sub_plans[parts[ground.step - 1]].supports.append(ground)
     for disputed, by, says, defender, defence in managed.disputes:
         if disputed is not None:
-            sub_plans[disputed].counter_arguments.append(
-                CounterArgument(by, says, False, [(defender, defence)])
-            )
+            counter = CounterArgument(by, says, False, [(defender, defence)])
+            sub_plans[disputed].counter_arguments.append(counter)
     for each in managed.grounds.objections if sub_plans else ():
-        stands, defences = (
-            each.standing is not Standing.ANSWERED,
-            [(a.by, a.statement) for a in each.answers],
-        )
+        stands = each.standing is not Standing.ANSWERED
+        defences = [(answer.by, answer.statement) for answer in each.answers]
+        # An objection to the plan as a whole goes with the last sub-plan.
         part = parts[each.point.steps[0]] if each.point.steps else -1
-        sub_plans[part].counter_arguments.append(
-            CounterArgument(each.by, each.point.message, stands, defences)
-        )
+        counter = CounterArgument(each.by, each.point.message, stands, defences)
+        sub_plans[part].counter_arguments.append(counter)
     return Structure(
         plan=candidate.name,
         by=candidate.by,
@@ -155,14 +158,12 @@ def read_structure(location: Location) -> Structure:
         structure = msgspec.json.decode(source.text, type=Structure)
     except (msgspec.DecodeError, RecursionError) as error:
         hint = "expected what pdgp build --save or pdgp update --save writes"
-        raise InputError(
-            f"this is not a saved structure: {error}", hint, Place(source.name)
-        ) from None
+        cause = f"this is not a saved structure: {error}"
+        raise InputError(cause, hint, Place(source.name)) from None
     numbers = sorted(number for each in structure.sub_plans for number in each.steps)
     parts = (None, *range(len(structure.sub_plans)))
-    if numbers != list(range(1, len(structure.steps) + 1)) or any(
-        d.part not in parts for d in structure.disputes
-    ):
+    stray_dispute = any(each.part not in parts for each in structure.disputes)
+    if stray_dispute or numbers != list(range(1, len(structure.steps) + 1)):
         raise InputError("its sub-plans do not match its steps", "", Place(source.name))
     if structure.scenario:
         note_input(scenario_of(structure, location))
@@ -181,26 +182,26 @@ def load_structure(location: Location) -> ManagedPlan:
         scenario = read_scenario(scenario_of(saved, location))
     parts = {number: part for part, each in enumerate(saved.sub_plans) for number in each.steps}
     try:
-        plan: Plan = parse_plan(Source.of_text("\n".join(saved.steps), ""))
+        plan = parse_plan(Source.of_text("\n".join(saved.steps), ""))
         if len(plan.steps) != len(parts):
             raise InputError("its sub-plans do not match its steps")
-        beliefs_of(scenario, saved.by)
+        beliefs = beliefs_of(scenario, saved.by)
+        # This raises an error if the scenario no longer has one of the values.
         scenario.audience(", ".join(f'"{value}"' for value in (*saved.promotes, *saved.demotes)))
         candidate = Candidate(
             saved.plan, saved.by, plan, saved.promotes, saved.demotes, saved.label
         )
         if listed := scenario.plans.get(saved.plan):
-            beliefs, old = beliefs_of(scenario, saved.by), listed.plan
+            old = listed.plan
             same = old is not None and scheduled(beliefs, old) == scheduled(beliefs, plan)
             candidate = replace(candidate, amounts=listed.amounts if same else {}, revised=not same)
         authors = tuple(each.by for each in saved.sub_plans)
         in_order = tuple(parts[number] for number in sorted(parts))
-        managed = ManagedPlan(
-            scenario, candidate, authors, in_order, disputes=tuple(saved.disputes)
-        )
-        for _, events in groupby(
-            saved.events, lambda e: e.by if isinstance(e, SharedBelief) else object()
-        ):
+        disputes = tuple(saved.disputes)
+        managed = ManagedPlan(scenario, candidate, authors, in_order, disputes=disputes)
+        # One agent's consecutive commitments are replayed together, and each observation alone.
+        batches = groupby(saved.events, lambda e: e.by if isinstance(e, SharedBelief) else object())
+        for _, events in batches:
             managed = _replayed(managed, list(events))
     except InputError as error:
         raise InputError(error.cause, error.hint, Place(str(location))) from None
@@ -208,14 +209,13 @@ def load_structure(location: Location) -> ManagedPlan:
 
 
 def _replayed(managed: ManagedPlan, events: list[SharedBelief | Observation]) -> ManagedPlan:
-    """One observation, or commitments of one agent's."""
+    """The plan after one saved observation, or after a batch of one agent's commitments."""
     if isinstance(events[0], Observation):
         return managed.informed(events[0])
     made = [each for each in events if isinstance(each, SharedBelief)]
     topics = (each.topic for each in made)
     if changed := set(made) - set(commitments(managed.scenario, made[0].by, topics)):
-        cause = (
-            f"in the scenario, {made[0].by} no longer believes {min(c.statement for c in changed)}"
-        )
+        belief = min(each.statement for each in changed)
+        cause = f"in the scenario, {made[0].by} no longer believes {belief}"
         raise InputError(cause, "build the plan again, or restore the scenario")
     return managed.committed(made)

@@ -19,17 +19,19 @@ from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.planners.external import Planner, PlannerGaveUpError, kairos_planner, planner_for
 from pdgp.planning.planners.lookahead import short_planner
 from pdgp.planning.repair.repairs import Level, level_of, locally_repaired, minimised, replanned
-from pdgp.planning.validation.runs import Run
 from pdgp.scenario.beliefs import differences
 from pdgp.support.atoms import Atom
 from pdgp.support.deadlines import bounded, grace, time_allowed
 from pdgp.support.display import Displayable
 from pdgp.support.errors import TimeLimitError
 
+# A repair may draw new objections, and so another round of conceding and repairing.
 _MOST_ROUNDS = 6
 
 
 class UpdateOutcome(StrEnum):
+    """Whether a plan holds after an observation and, if not, how the search for a repair ended."""
+
     HOLDS = "holds"
     REPAIRED = "repaired"
     UNREACHABLE = "unreachable"
@@ -55,7 +57,7 @@ class Repair:
     level: Level
     plan: Plan
     kept: Sequence[Step]
-    """As they now are. One that has only been moved counts as kept."""
+    """The steps that remain, with their new times. A step that has only been moved is kept."""
     added: Sequence[Step]
     removed: Sequence[Step]
     evaluation: Evaluation
@@ -110,18 +112,15 @@ def _updated(
 ) -> Update:
     informed = managed.informed(observation)
     if managed.ignores(observation) and managed.grounds.holds:
-        informed = replace(
-            informed, unaffected=(informed.scenario, informed.candidate, managed.grounds)
-        )
-        return Update(managed, informed, True, UpdateOutcome.HOLDS)
+        unaffected = informed.scenario, informed.candidate, managed.grounds
+        return Update(managed, replace(informed, unaffected=unaffected), True, UpdateOutcome.HOLDS)
     affected, grounds = list(_affected(managed, informed, observation)), informed.grounds
     if grounds.holds:
         defended = not _defences(informed) <= _defences(managed)
         level = Level.DEFENCE if defended else Level.SUPPORT if affected else None
         repair = _repair(level, managed, informed) if level else None
         return Update(managed, informed, True, UpdateOutcome.HOLDS, affected, (), repair)
-    standing = (f for f in grounds.objections if f.standing is not Standing.ANSWERED)
-    objections = list(dict.fromkeys(each.point.message for each in standing))
+    objections = list(dict.fromkeys(each.point.message for each in grounds.unanswered))
     try:
         outcome, level, after = _repaired(informed, planner, deadline)
         repair = _repair(level, managed, after) if level else None
@@ -136,11 +135,9 @@ def _defences(managed: ManagedPlan) -> set[object]:
 
 def _affected(old: ManagedPlan, new: ManagedPlan, observation: Observation) -> Iterator[Affected]:
     was, run = old.grounds.run, new.grounds.run
-    atoms = {
-        fact.atom
-        for fact in old.facts(observation)
-        if fact.atom[0] not in run.task.domain.functions
-    }
+    functions = run.task.domain.functions
+    atoms = {fact.atom for fact in old.facts(observation) if fact.atom[0] not in functions}
+    # The first four fields identify a support apart from its source.
     sources = {s[:4]: s.provider for s in run.supports() if s.atom in atoms}
     lost: dict[int | None, dict[str, None]] = {}
     for support in (each for each in was.supports() if each.atom in atoms):
@@ -150,40 +147,30 @@ def _affected(old: ManagedPlan, new: ManagedPlan, observation: Observation) -> I
     failing: dict[int | None, dict[str, None]] = {}
     for fault in run.faults:
         failing.setdefault(fault.step, {})[fault.condition] = None
-    for finding in new.grounds.objections:
-        if finding.standing is not Standing.ANSWERED:
-            failing |= {step: {} for step in finding.point.steps[:1] if step not in failing}
+    for finding in new.grounds.unanswered:
+        if finding.point.steps:
+            failing.setdefault(finding.point.steps[0], {})
     for step in sorted(lost | failing, key=lambda step: len(old.parts) if step is None else step):
         performer = None if step is None else old.scenario.performer(run.plan.steps[step])
-        agents = tuple(n for n in old.scenario.agents if n == performer) or tuple(
-            old.scenario.agents
-        )
+        everyone = tuple(old.scenario.agents)
+        agents = (performer,) if performer in everyone else everyone
         number = None if step is None else step + 1
         yield Affected(number, tuple(lost.get(step) or failing[step]), step in failing, agents)
 
 
 def _concessions(managed: ManagedPlan) -> list[SharedBelief]:
     """The critics' beliefs behind the objections that stand."""
-    scenario, made = managed.scenario, dict[object, SharedBelief]()
-    own = managed.grounds.beliefs(managed.candidate.by)
+    scenario, grounds, made = managed.scenario, managed.grounds, dict[object, SharedBelief]()
+    own = grounds.beliefs(managed.candidate.by)
+    defeated = (each for each in grounds.objections if each.standing is Standing.ANSWERED)
+    answered = {answer.topic for each in defeated for answer in each.answers}
     for critic in scenario.agents:
-        standing = (
-            f
-            for f in managed.grounds.objections
-            if f.by == critic and f.standing is not Standing.ANSWERED
-        )
-        answered = {
-            a.topic
-            for f in managed.grounds.objections
-            if f.standing is Standing.ANSWERED
-            for a in f.answers
-        }
+        standing = (each for each in grounds.unanswered if each.by == critic)
         if topics := {topic for finding in standing for topic in finding.point.topics} - answered:
-            theirs = managed.grounds.beliefs(critic)
-            disputed = topics & differences(own, theirs)
-            known = (
-                t for t in disputed if t.kind == "fact" or t.subject[0] in theirs.domain.actions
-            )
+            theirs = grounds.beliefs(critic)
+            disputed, actions = topics & differences(own, theirs), theirs.domain.actions
+            known = (t for t in disputed if t.kind == "fact" or t.subject[0] in actions)
+            # Where critics differ on a topic, the first one's belief is kept.
             made = {each.topic: each for each in commitments(scenario, critic, known)} | made
     return list(made.values())
 
@@ -191,9 +178,10 @@ def _concessions(managed: ManagedPlan) -> list[SharedBelief]:
 def _repaired(
     managed: ManagedPlan, planner: Planner | str | None, deadline: float
 ) -> tuple[UpdateOutcome, Level | None, ManagedPlan]:
-    """It works on the proposer's beliefs, and concedes whatever a standing objection rests on.
+    """Repair a plan on its proposer's beliefs, conceding whatever a standing objection rests on.
 
-    If that leaves no way at all, an earlier repair is returned, although an agent rejects it.
+    If the concessions leave no plan at all, an earlier repair is returned, although an agent
+    rejects it.
     """
     best: tuple[UpdateOutcome, Level | None, ManagedPlan] | None = None
     current, outcome = managed, UpdateOutcome.NOT_FOUND
@@ -208,7 +196,7 @@ def _repaired(
         elif best:
             break
         try:
-            found = _steps_for(current.grounds.run, current, planner, deadline)
+            found = _steps_for(current, planner, deadline)
         except TimeLimitError:
             found = UpdateOutcome.TIMEOUT
         except PlannerGaveUpError:
@@ -224,15 +212,20 @@ def _repaired(
 
 
 def _steps_for(
-    run: Run, managed: ManagedPlan, planner: Planner | str | None, deadline: float
+    managed: ManagedPlan, planner: Planner | str | None, deadline: float
 ) -> tuple[Level, Plan] | UpdateOutcome:
-    """A valid run may yet break a norm or a deadline, and then only a new plan can help."""
-    now, solve = managed.now, planner_for(planner)
+    """A repaired plan with its level of repair, or else the reason why there is none.
+
+    Local repair is tried first, but only on an invalid run. A valid run that breaks a norm or a
+    deadline needs a new plan.
+    """
+    run, now, solve = managed.grounds.run, managed.now, planner_for(planner)
     if any(f.step is not None and run.plan.steps[f.step].start < now for f in run.faults):
         return UpdateOutcome.UNREACHABLE
     local = short_planner if solve is kairos_planner and not find_spec("kairos") else solve
     if run.valid and managed.grounds.holds:
         return Level.DEFENCE, run.plan
+    # Local repair gets half of the time that is left, so that replanning still has some.
     if not run.valid and (
         mended := locally_repaired(run, local, now, (deadline - monotonic()) / 2)
     ):
@@ -261,7 +254,7 @@ def _origins(old: Plan, new: Plan) -> list[int | None]:
 
 
 def _with_plan(managed: ManagedPlan, plan: Plan) -> ManagedPlan:
-    """The new steps are one more sub-plan, the proposer's."""
+    """The managed plan with these steps. Any new ones form one more sub-plan, the proposer's."""
     origins, fresh = _origins(managed.plan, plan), len(managed.authors)
     return replace(
         managed,
@@ -273,17 +266,11 @@ def _with_plan(managed: ManagedPlan, plan: Plan) -> ManagedPlan:
 
 def _repair(level: Level, old: ManagedPlan, new: ManagedPlan) -> Repair:
     origins = _origins(old.plan, new.plan)
-    pairs, kept = list(zip(new.plan.steps, origins, strict=True)), set(origins)
-    return Repair(
-        level,
-        new.plan,
-        [step for step, origin in pairs if origin is not None],
-        [step for step, origin in pairs if origin is None],
-        [step for index, step in enumerate(old.plan.steps) if index not in kept],
-        evaluate_debate(new.grounds.debate),
-        [
-            v
-            for v in old.candidate.promotes
-            if v not in new.grounds.debate.proposals[new.candidate.name].promotes
-        ],
-    )
+    pairs, survivors = list(zip(new.plan.steps, origins, strict=True)), set(origins)
+    kept = [step for step, origin in pairs if origin is not None]
+    added = [step for step, origin in pairs if origin is None]
+    removed = [step for index, step in enumerate(old.plan.steps) if index not in survivors]
+    claimed = new.grounds.debate.proposals[new.candidate.name].promotes
+    dropped = [value for value in old.candidate.promotes if value not in claimed]
+    evaluation = evaluate_debate(new.grounds.debate)
+    return Repair(level, new.plan, kept, added, removed, evaluation, dropped)

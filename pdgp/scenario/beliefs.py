@@ -53,6 +53,10 @@ class Backing:
         return {thing for kind, subject in self.topics if kind == "fact" for thing in subject[1:]}
 
     def covers(self, topic: Topic, beliefs: Task | None) -> bool:
+        """Whether there is evidence for what `beliefs` say on a topic.
+
+        Evidence for a fact is also evidence that the objects in it exist.
+        """
         if self.everything or topic in self.topics:
             return True
         if topic.kind == "object":
@@ -65,6 +69,7 @@ class Backing:
 
 
 def timetable(task: Task) -> dict[Atom, list[TimedLiteral]]:
+    """A task's timed initial literals, grouped by the atom that they change."""
     changes: dict[Atom, list[TimedLiteral]] = defaultdict(list)
     for change in task.timed:
         changes[change.literal.atom].append(change)
@@ -90,25 +95,23 @@ def _differences(one: Task, other: Task) -> Iterator[Topic]:
 
 
 def statement(task: Task, topic: Topic, against: Task | None = None) -> str:
-    """What these beliefs say on a topic. Of a list of elements: what `against` does not say."""
+    """What a task says on a topic, in words.
+
+    For an action's conditions or effects, it lists only those that `against` lacks.
+    """
     name = topic.subject[0]
     if topic.kind == "fact":
         return task.statement(topic.subject)
     if topic.kind == "object":
-        return (
-            f"{name} - {show_types(task.objects[name])}"
-            if name in task.objects
-            else f"no object {name}"
-        )
+        types = task.objects.get(name)
+        return f"no object {name}" if types is None else f"{name} - {show_types(types)}"
     if (action := task.domain.actions.get(name)) is None:
         return f"no action {name}"
     if topic.kind == "definition":
         return f"an action ({f'{name} {show_variables(action.parameters)}'.strip()})"
     if topic.kind == "duration":
-        return (
-            f"{name} with "
-            f"{' and '.join(str(bound) for _, bound in action.duration) or 'any duration'}"
-        )
+        bounds = " and ".join(str(bound) for _, bound in action.duration)
+        return f"{name} with {bounds or 'any duration'}"
     if against is None or (other := against.domain.actions.get(name)) is None:
         return f"the {topic}"
     extra = extra_conditions if topic.kind == "conditions" else extra_effects
@@ -121,9 +124,8 @@ def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:
     atoms = {subject for kind, subject in topics if kind == "fact"}
     timed = [Fact(c.literal.atom, c.value, c.time) for c in source.timed if c.literal.atom in atoms]
     task = replace(task, timed=tuple(c for c in task.timed if c.literal.atom not in atoms))
-    task = with_facts(
-        task, [*(Fact(atom, source.initial.get(atom)) for atom in sorted(atoms)), *timed]
-    )
+    initial = [Fact(atom, source.initial.get(atom)) for atom in sorted(atoms)]
+    task = with_facts(task, [*initial, *timed])
 
     named = {subject[0] for kind, subject in topics if kind == "object"}
     named.update(thing for atom in atoms for thing in atom[1:] if thing not in task.objects)
@@ -143,18 +145,18 @@ def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:
         functions={**theirs.functions, **mine.functions},
         actions=actions,
     )
-    kinds = {
-        name: its
-        if domain.ancestors(its) == theirs.ancestors(its)
-        else tuple(sorted(theirs.ancestors(its)))
-        for name, its in source.objects.items()
-        if name in named
-    }
-    kept = {n: its for n, its in task.objects.items() if Topic("object", (n,)) not in topics}
-    return replace(task, domain=domain, objects={**kept, **kinds})
+    objects = {n: its for n, its in task.objects.items() if Topic("object", (n,)) not in topics}
+    for name, types in source.objects.items():
+        if name in named:
+            # Where the two type hierarchies differ, the object lists every type that it had.
+            ancestors = theirs.ancestors(types)
+            same = domain.ancestors(types) == ancestors
+            objects[name] = types if same else tuple(sorted(ancestors))
+    return replace(task, domain=domain, objects=objects)
 
 
 def _with_part(action: Action | None, source: Action, part: str) -> Action:
+    """`action` with one part taken from `source`, or all of `source` if the two do not match."""
     if action is None or not comparable(action, source):
         return source
     action = renamed(action, (name for name, _ in source.parameters))

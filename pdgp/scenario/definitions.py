@@ -39,7 +39,7 @@ def _types(variables: Sequence[Variable]) -> Hashable:
 
 
 def _form(item: Formula | Expression | Effect | NumericEffect, names: _Names) -> Hashable:
-    """What is left of an element when variables are numbered and order is forgotten."""
+    """A normal form of an element, in which variable names and the order of operands are lost."""
     match item:
         case Literal(atom, positive):
             return positive, *map(names.get, atom, atom)
@@ -58,12 +58,10 @@ def _form(item: Formula | Expression | Effect | NumericEffect, names: _Names) ->
         case Connective("imply", (premise, conclusion)):
             return "imply", _form(premise, names), _form(conclusion, names)
         case Connective(word, parts):
-            distinct = frozenset(
-                _form(p, names) for p in (item.conjuncts() if word == "and" else parts)
-            )
-            return (
-                next(iter(distinct)) if len(distinct) == 1 and word != "not" else (word, distinct)
-            )
+            members = item.conjuncts() if word == "and" else parts
+            distinct = frozenset(_form(member, names) for member in members)
+            redundant = len(distinct) == 1 and word != "not"  # (and p) and (or p) are just p.
+            return next(iter(distinct)) if redundant else (word, distinct)
         case Quantified(word, variables, body):
             return word, _types(variables), _form(body, _numbered(variables, names))
         case NumericEffect(word, atom, amount):
@@ -86,7 +84,7 @@ def subjects(element: Formula | Effect) -> frozenset[str]:
     return frozenset(atom[0] for atom in atoms)
 
 
-def _likeness(element: Formula | Effect, other: Formula | Effect) -> bool:
+def _same_sign(element: Formula | Effect, other: Formula | Effect) -> bool:
     """Whether two versions of an element at least agree on adding or deleting."""
     signs = [getattr(getattr(each, "change", each), "positive", None) for each in (element, other)]
     return signs[0] == signs[1]
@@ -100,7 +98,7 @@ def _mismatches(
     for form, element in mine.items():
         if form not in theirs:
             versions = [other for other in spare if subjects(other) == subjects(element)]
-            best = max(versions, key=lambda other: _likeness(element, other), default=None)
+            best = max(versions, key=lambda other: _same_sign(element, other), default=None)
             found.append(Mismatch(element, best))
     return found
 
@@ -121,7 +119,7 @@ def comparable(action: Action, other: Action) -> bool:
 
 
 def outline(action: Action) -> dict[str, Hashable]:
-    """Its `definition`, `duration`, `conditions` and `effects`, in forms that can be compared."""
+    """An action's `definition`, `duration`, `conditions` and `effects`, each in normal form."""
     names = _numbered(action.parameters)
     return {
         "definition": (_types(action.parameters), action.durative),
@@ -132,7 +130,7 @@ def outline(action: Action) -> dict[str, Hashable]:
 
 
 def differing_parts(action: Action, other: Action | None) -> list[str]:
-    """The parts of their outlines that are not the same."""
+    """The names of the parts in which two definitions of an action differ."""
     if action is other:
         return []
     if other is None or not comparable(action, other):

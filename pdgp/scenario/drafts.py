@@ -75,6 +75,7 @@ promotes = ["quiet"]
 demotes = ["cost"]
 amounts = { cost = 100 }
 """
+# A function with more ground instances than this gets no value, as its measure sums them all.
 _MOST_SUMMED = 8
 
 
@@ -114,18 +115,11 @@ def draft_scenario(
     names: list[str] = []
     for location, file, run in zip(plans, paths[2:], runs, strict=True):
         stem = Path(location).stem
-        names.append(
-            next(
-                n
-                for n in (stem, *(f"{stem}-{k}" for k in range(2, len(plans) + 2)))
-                if n not in names
-            )
-        )
-        summary = (
-            f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}, "
-            f"{'valid' if run.valid else 'not valid'}"
-        )
-        text += _PLAN.format(name=_key(names[-1]), file=file, summary=summary)
+        numbered = (f"{stem}-{k}" for k in range(2, len(plans) + 2))
+        names.append(next(name for name in (stem, *numbered) if name not in names))
+        validity = "valid" if run.valid else "not valid"
+        size = f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
+        text += _PLAN.format(name=_key(names[-1]), file=file, summary=f"{size}, {validity}")
     return text
 
 
@@ -154,9 +148,8 @@ def _drafted_values(task: Task) -> dict[str, str]:
         if words in ({"increase"}, {"decrease"}) and 0 < len(parts) <= _MOST_SUMMED:
             grows = words == {"increase"}
             remark = f"steps only {'add to' if grows else 'use'} it; check which way is better"
-            found.setdefault(
-                Operation("+", parts) if parts[1:] else parts[0], (name, grows, remark)
-            )
+            total = Operation("+", parts) if len(parts) > 1 else parts[0]
+            found.setdefault(total, (name, grows, remark))
     values: dict[str, str] = {}
     for measure, (fluent, lower, remark) in found.items():
         name = "speed" if fluent == TOTAL_TIME[0] else fluent.removeprefix("total-")

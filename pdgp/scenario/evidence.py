@@ -24,10 +24,13 @@ class View:
     position: Hashable
     statement: str = field(compare=False)
     source: Task | Effects | None = field(default=None, compare=False, repr=False)
-    """Beliefs that hold it. None if only its words are known, so that nobody can take it up."""
+    """The beliefs that the view comes from. If None, only its wording is known, and no agent can
+    adopt it.
+    """
 
     @classmethod
     def of(cls, source: Task | Effects, topic: Topic) -> View:
+        """The view that some beliefs, or a plan's declared effects, take on a topic."""
         name = topic.subject[0]
         if isinstance(source, Effects):
             promotes, demotes, amounts = source
@@ -55,7 +58,7 @@ def _in_words(plan: str, effects: Effects) -> str:
 
 
 def view_of(agent: Agent, topic: Topic) -> View | None:
-    """None if the agent has no beliefs of that kind."""
+    """An agent's view on a topic, or None if it has no beliefs of that kind."""
     source = agent.expects.get(topic.subject[0]) if topic.kind == "plan" else agent.beliefs
     return None if source is None else View.of(source, topic)
 
@@ -82,7 +85,7 @@ def evidence_of(agent: Agent, topic: Topic) -> Evidence | None:
 
 
 class Pool:
-    """Evidence, whoever brought it. On each topic, the best is that which no witness outranks."""
+    """The evidence of all agents, by topic. Where it conflicts, the trust order decides."""
 
     def __init__(self, trust: Audience, evidence: Iterable[Evidence] = ()) -> None:
         self._trust = trust
@@ -101,11 +104,12 @@ class Pool:
         return list(self._evidence.get(topic, ()))
 
     def outranking(self, evidence: Evidence) -> str | None:
-        """A witness on the same topic who is trusted over this one."""
+        """An agent who has evidence on the same topic and is more trusted, if there is one."""
         witnesses = (each.by for each in self.on(evidence.topic))
         return next((by for by in witnesses if self._trust.prefers(by, evidence.by)), None)
 
     def best(self, topic: Topic) -> list[Evidence]:
+        """The evidence on a topic that no more trusted agent's evidence outranks."""
         return [each for each in self.on(topic) if not self.outranking(each)]
 
     def against(self, view: View) -> list[Evidence]:
@@ -118,7 +122,7 @@ class Pool:
         return best if all(each.view == best[0].view for each in best) else []
 
     def would_settle(self, evidence: Evidence) -> bool:
-        """Whether the topic would be settled its way if this were added."""
+        """Whether adding this evidence would settle its topic in favour of its view."""
         settling = Pool(self._trust, [*self.on(evidence.topic), evidence]).settling(evidence.topic)
         return bool(settling) and settling[0].view == evidence.view
 

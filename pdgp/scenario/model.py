@@ -46,7 +46,10 @@ class Effects(NamedTuple):
     amounts: Mapping[str, Quantity] = {}
 
     def revised(self) -> Effects:
-        """What carries over to other steps: nobody has vouched for their benefits or amounts."""
+        """The effects that a revised plan inherits: the harms only.
+
+        Nobody has vouched for the benefits or amounts of the new steps.
+        """
         return Effects(demotes=self.demotes)
 
 
@@ -138,7 +141,7 @@ class Scenario:
         return replace(self, agents=agents, plans=plans)
 
     def known_to(self, name: str | None) -> Scenario:
-        """As `seen_by`, for showing: nothing in it depends on another agent's private part.
+        """The scenario as it may be shown to an agent: `seen_by`, less any trace of others' plans.
 
         A plan that anyone may propose counts as this agent's, so that its own beliefs apply.
         """
@@ -177,7 +180,10 @@ class Scenario:
         return Audience(pairs, [*self.values, GOAL])
 
     def performer(self, step: Step) -> str | None:
-        """Who performs a step: by default the first argument that names an agent. None is all."""
+        """The agent that performs a step, or None if all do.
+
+        Unless `performers` says otherwise, it is the first argument that names an agent.
+        """
         named = {name.lower(): name for name in self.agents}
         given = self.performers.get(step.call[0])
         if isinstance(given, int) and given < len(step.call):
@@ -188,6 +194,6 @@ class Scenario:
 
 
 def in_listed_order(plans: Iterable[str], listed: Iterable[str]) -> list[str]:
-    """The order that breaks ties, whoever proposed first: as listed, and any others by name."""
+    """Plans in tie-breaking order: as the scenario lists them, and then any others by name."""
     position = {name: number for number, name in enumerate(listed)}
     return sorted(plans, key=lambda name: (position.get(name, len(position)), name))

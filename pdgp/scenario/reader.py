@@ -55,6 +55,7 @@ def parse_scenario(source: Source | str, folder: Location = ".") -> Scenario:
 
 
 def scenario_in(top: TomlTable, folder: Location) -> Scenario:
+    """A scenario from parsed TOML. The files that it names are looked for in `folder`."""
     return _ScenarioReader(top, Path(folder)).scenario()
 
 
@@ -89,11 +90,11 @@ class _ScenarioReader:
             "plans",
         )
         if not (tables := top.tables("agents")):
-            raise InputError(
-                "the scenario has no agents", "add a section [agents.NAME]", top.place("agents")
-            )
+            hint = "add a section [agents.NAME]"
+            raise InputError("the scenario has no agents", hint, top.place("agents"))
         for name in (*top.texts("domain"), top.get("problem", str, "")):
             note_input(self._path(name))  # Even one that every agent replaces with its own.
+        # The tasks come first: rules, norms and evidence are read in their joint vocabulary.
         tasks = {name: self._task(table) for name, table in tables.items()}
         self.has_pddl = any(tasks.values())
         self.words = FragmentReader(task for task in tasks.values() if task)
@@ -121,7 +122,7 @@ class _ScenarioReader:
         return scenario
 
     def _pddl(self, given: str) -> Source:
-        """The text itself, or else the name of its file."""
+        """The PDDL that a key gives: written out in the scenario, or in the file that it names."""
         return Source.of_text(given, "") if _PDDL.search(given) else read_source(self._path(given))
 
     def _domain(self, given: str, *base: Domain) -> Domain:
@@ -145,9 +146,8 @@ class _ScenarioReader:
             "may_propose",
             "expects",
         )
-        of_domain, of_problem = (
-            agent if key in agent else self.top for key in ("domain", "problem")
-        )
+        of_domain = agent if "domain" in agent else self.top
+        of_problem = agent if "problem" in agent else self.top
         if "domain" not in of_domain and "problem" not in of_problem:
             return None
         of_domain.require("domain", 'domain = "domain.pddl"')
@@ -183,13 +183,8 @@ class _ScenarioReader:
             table.allow("promoted", "demoted")
             with table.about():
                 step = self.words.step(pattern)
-            rules.append(
-                ValueRule(
-                    self._formula(table, "promoted", step),
-                    self._formula(table, "demoted", step),
-                    step,
-                )
-            )
+            promoted, demoted = (self._formula(table, key, step) for key in ("promoted", "demoted"))
+            rules.append(ValueRule(promoted, demoted, step))
         return tuple(rule for rule in rules if rule.promoted or rule.demoted)
 
     def _scale(self, value: TomlTable) -> Scale | None:
@@ -233,12 +228,12 @@ class _ScenarioReader:
                 raise unknown("plan", plan, plans, its.place())
             its.allow("promotes", "demotes", "amounts")
             expects[plan] = self._effects(plan, its, plans[plan].effects)
+        prefers = self._order(table, "prefers", "value", [*values, GOAL])
+        recognises = table.names("recognises", "value", values) if "recognises" in table else values
         return Agent(
             name,
-            self._order(table, "prefers", "value", [*values, GOAL]),
-            frozenset(
-                table.names("recognises", "value", values) if "recognises" in table else values
-            ),
+            prefers,
+            frozenset(recognises),
             task,
             evidence,
             frozenset(table.names("norms", "norm", norms) if "norms" in table else norms),
@@ -250,6 +245,7 @@ class _ScenarioReader:
     def _backing(
         self, agent: str, texts: list[str], task: Task | None, plans: Collection[str]
     ) -> Backing:
+        """The beliefs that the lines of an agent's `evidence` refer to."""
         topics: set[Topic] = set()
         patterns: list[Fact] = []
         for text in filter(lambda text: text.strip() != "*", texts):
@@ -266,14 +262,11 @@ class _ScenarioReader:
                 raise InputError(f"the evidence {text!r} needs PDDL", hint, here)
             elif found := _BACKED.fullmatch(text.strip().lower()):
                 part, noun, name = found.groups()
-                if name not in (
-                    known := self.words.objects if noun == "object" else self.words.actions
-                ):
+                known = self.words.objects if noun == "object" else self.words.actions
+                if name not in known:
                     raise unknown(noun or "action", name, known, here)
-                topics.update(
-                    Topic(kind, (name,))
-                    for kind in (ACTION_PARTS if noun == "action" else [part or noun])
-                )
+                kinds = ACTION_PARTS if noun == "action" else [part or noun]
+                topics.update(Topic(kind, (name,)) for kind in kinds)
             elif not text.lstrip().startswith("("):
                 raise InputError(f"cannot read the evidence {text!r}", _EVIDENCE_HINT, here)
             elif "?" in "".join((fact := self.words.fact(text, bare_fluents=True)).atom):
@@ -283,9 +276,8 @@ class _ScenarioReader:
             else:
                 cause = f"{agent} has evidence for {text}, but does not believe it"
                 raise InputError(cause, f"{agent} believes {task.statement(fact.atom)}", here)
-        return Backing(
-            frozenset(topics), tuple(patterns), any(text.strip() == "*" for text in texts)
-        )
+        everything = any(text.strip() == "*" for text in texts)
+        return Backing(frozenset(topics), tuple(patterns), everything)
 
     def _candidate(self, name: str, table: TomlTable) -> Candidate:
         table.allow("by", "label", "file", "steps", "promotes", "demotes", "amounts")
@@ -297,13 +289,12 @@ class _ScenarioReader:
         return Candidate(name, by, self._plan(table), promotes, demotes, label, amounts)
 
     def _effects(self, plan: str, table: TomlTable, declared: Effects) -> Effects:
-        """What a table says of a plan. For what it leaves out, `declared` holds."""
+        """The effects that a table gives a plan. Any that it leaves out come from `declared`."""
         values = list(self.top.table("values"))
         promotes, demotes = (table.names(key, "value", values) for key in ("promotes", "demotes"))
         if both := [value for value in promotes if value in demotes]:
-            raise InputError(
-                f"{plan} both promotes and demotes {both[0]}", "keep one", table.place("demotes")
-            )
+            cause = f"{plan} both promotes and demotes {both[0]}"
+            raise InputError(cause, "keep one", table.place("demotes"))
         if "promotes" not in table:
             promotes = tuple(value for value in declared.promotes if value not in demotes)
         if "demotes" not in table:
@@ -350,10 +341,8 @@ class _ScenarioReader:
         for pattern in table:
             with table.about(pattern):
                 step, who = self.words.step(pattern), table.get(pattern, str, "")
-                terms = [
-                    *step[1:],
-                    *(name for name, _ in self.words.actions[step[0]][len(step) - 1 :]),
-                ]
+                omitted = self.words.actions[step[0]][len(step) - 1 :]
+                terms = [*step[1:], *(name for name, _ in omitted)]
                 if who not in agents and who.lower() not in terms:
                     raise unknown("agent or parameter", who, [*agents, *terms])
                 found[step[0]] = who if who in agents else terms.index(who.lower()) + 1

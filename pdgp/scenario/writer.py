@@ -72,7 +72,7 @@ def _merged(data: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
 
 
 def _plain(given: Any) -> Any:
-    """What reading TOML would have given."""
+    """The data as the TOML parser would give it: objects become text, and None is dropped."""
     match given:
         case Mapping():
             if isinstance(task := given.get("problem"), Task):
@@ -182,7 +182,7 @@ def _agent(scenario: Scenario, agent: Agent, common: Task | None, deadline: Time
 
 
 def _beliefs(own: Task, common: Task) -> Data:
-    """As lines of `believes` where those can say it, and otherwise as PDDL of its own."""
+    """An agent's beliefs as `believes` lines if those suffice, and otherwise as its own PDDL."""
     if format_domain(own.domain) != format_domain(common.domain):
         return {"problem": own}
     setting, shared = ((task.objects, task.goal, task.metric) for task in (own, common))

@@ -29,9 +29,11 @@ def action_undefined(look: Examination) -> Iterator[Point]:
 def _mismatches(
     look: Examination, part: str, moment: Moment, *, differing: bool | None
 ) -> Iterator[Point]:
-    """Published elements that the critic has in another form, or not at all, or (None) both.
+    """Points against the proposer's conditions or effects that the critic's definition lacks.
 
-    A difference tells against the plan only if one of the critic's faults rests on it.
+    `differing` selects those that the critic has in another form (True), those that it does not
+    have at all (False), or both (None). A difference tells against the plan only if one of the
+    critic's faults rests on it.
     """
     noun = CONDITION_NAMES[moment] if part == "conditions" else f"{moment.name.lower()} effect"
     for name, parts in look.differing.items():
@@ -47,19 +49,14 @@ def _mismatches(
         )
         for element, counterpart in found:
             if differing in (None, counterpart is not None):
-                view = (
-                    f"{name} has "
-                    f"{f'the {noun} {counterpart}' if counterpart else f'no such {noun}'}"
-                )
-                contrast = (
-                    f"should be {counterpart}" if counterpart else "is no part of that action"
-                )
+                has = f"the {noun} {counterpart}" if counterpart else f"no such {noun}"
+                fix = f"should be {counterpart}" if counterpart else "is no part of that action"
                 yield Point(
                     f"{element} of {name}",
-                    f"the {noun} {element} of {name} {contrast}",
+                    f"the {noun} {element} of {name} {fix}",
                     steps,
                     frozenset({Topic(part, (name,))}),
-                    views=(f"{name} has the {noun} {element}", view),
+                    views=(f"{name} has the {noun} {element}", f"{name} has {has}"),
                     count=len(steps),
                     minor=Topic(part, (name,)) not in look.faulty_topics,
                 )
@@ -103,11 +100,9 @@ def result_already_holds(look: Examination) -> Iterator[Point]:
     doubtful = {*look.undefined, *(fault.step for fault in run.faults)}
     groups: dict[str, list[int]] = {}
     for index, action in enumerate(run.actions):
-        if (
-            action
-            and index not in doubtful
-            and _adds_nothing(action, run.history.before(run.starts[index].tick))
-        ):
+        if not action or index in doubtful:
+            continue
+        if _adds_nothing(action, run.history.before(run.starts[index].tick)):
             groups.setdefault(action.name, []).append(index)
     for steps in groups.values():
         message = f"all that {run.words.step(steps[0])} brings about already holds when it starts"
@@ -122,6 +117,7 @@ def _adds_nothing(action: Action, state: State) -> bool:
         changes = [e.change for e in effects if isinstance(e.change, Literal) and not e.guards]
         if len(changes) < len(effects):
             return False
+        # PDDL applies deletes before adds.
         for change in sorted(changes, key=lambda change: change.positive):
             if result.get(change.atom, change) != change:
                 fleeting.add(change.atom)
@@ -135,8 +131,7 @@ def step_does_not_promote(look: Examination) -> Iterator[Point]:
         if claimed:
             hits = [hit for hit in look.appraisal.hits(value, "demoted") if hit.step in claimed]
             if steps := tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None)):
-                message = (
-                    f"a step said to promote {value} demotes it: {look.appraisal.reason(hits[0])}"
-                )
+                why = look.appraisal.reason(hits[0])
+                message = f"a step said to promote {value} demotes it: {why}"
                 topics = look.topics(atom for hit in hits for atom in hit.atoms)
                 yield Point(value, message, steps, topics, value, count=len(steps))

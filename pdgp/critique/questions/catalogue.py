@@ -115,7 +115,8 @@ def defeating_questions() -> list[Question]:
 
 
 def standard_id(written: str) -> str:
-    """
+    """A question's id as the catalogue spells it.
+
     >>> standard_id("cqa3"), standard_id("CQA03")
     ('CQA-03', 'CQA-03')
     """
@@ -137,9 +138,8 @@ def question(written: str) -> Question:
 def register_question(new: Question) -> None:
     """Add a question of your own. Every later critique and evaluation asks it."""
     if not _ID.fullmatch(new.id) or standard_id(new.id) in CATALOGUE:
-        raise InputError(
-            f"the id {new.id!r} is malformed or taken", "use a new one, such as CQX-01"
-        )
+        hint = "use a new one, such as CQX-01"
+        raise InputError(f"the id {new.id!r} is malformed or taken", hint)
     if new.layer not in LAYERS:
         raise InputError(f"there is no layer {new.layer}", "give a layer from 1 to 7")
     CATALOGUE[standard_id(new.id)] = replace(new, id=standard_id(new.id), extension=True)

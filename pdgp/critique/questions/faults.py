@@ -22,6 +22,5 @@ def points_for(flaw: FaultKind, look: Examination) -> Iterator[Point]:
             relation = allen_relation(plan.steps[steps[0]], plan.steps[other])
             steps = (*steps, other)
         element = plan.steps[steps[0]].text if flaw is FaultKind.DURATION else fault.condition
-        yield Point(
-            element, message, steps, look.fault_topics(fault), relation=relation, count=count
-        )
+        topics = look.fault_topics(fault)
+        yield Point(element, message, steps, topics, relation=relation, count=count)

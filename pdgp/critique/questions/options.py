@@ -16,6 +16,7 @@ from pdgp.support.atoms import Atom, match, show_atom
 from pdgp.support.numbers import Time, show
 from pdgp.support.wording import listed
 
+# An action's ground instances grow exponentially with its parameters, so only this many are tried.
 _MOST_INSTANCES = 10_000
 
 
@@ -47,7 +48,7 @@ def demotes_other_value(look: Examination) -> Iterator[Point]:
 
 
 def precludes_valued_action(look: Examination) -> Iterator[Point]:
-    """The action is possible at the outset, is not in the plan, and is impossible after it."""
+    """Find a valued action that is possible at the start, unused, and impossible after the plan."""
     run, critic = look.run, look.critic
     taken = {step.call for step in run.plan.steps}
     for value in look.scenario.values if look.sound else ():
@@ -59,13 +60,12 @@ def precludes_valued_action(look: Examination) -> Iterator[Point]:
             action = look.beliefs.instance(Step(call, Time(0)))
             if call in taken or not isinstance(action, Action):
                 continue
-            needs = [*action.conditions[Moment.START]]
+            needs = action.conditions[Moment.START]
             lost = [need for need in needs if not need.holds(run.history.now)]
             if lost and all(need.holds(run.task.initial.get) for need in needs):
                 name = show_atom(call)
-                message = (
-                    f"it rules out {name}, which would serve {value}: {lost[0]} no longer holds"
-                )
+                why = f"{lost[0]} no longer holds"
+                message = f"it rules out {name}, which would serve {value}: {why}"
                 yield Point(name, message, value=value)
                 break
 
@@ -95,7 +95,10 @@ def _instances(look: Examination, rule: ValueRule) -> Iterator[Atom]:
 
 
 def _offers(look: Examination, found: Iterable[Alternative], does: str) -> Iterator[Point]:
-    """An alternative gains something if it is quicker, or promotes a value that the plan lacks."""
+    """Points for the best few alternatives.
+
+    One is minor unless it is quicker, or promotes a value that the plan does not.
+    """
     for other, appraisal, promoted, refuted in islice(found, BEST_FEW):
         takes = f", and takes {show(appraisal.run.makespan)}" if appraisal else ""
         quicker = appraisal and look.proposal.plan and appraisal.run.makespan < look.run.makespan
@@ -111,7 +114,7 @@ def other_plan_same_values(look: Examination) -> Iterator[Point]:
 
 
 def other_plan_same_outcome(look: Examination) -> Iterator[Point]:
-    """Where the plan changes facts, fluents such as fuel left are not compared."""
+    """Find plans with the same outcome. Fluents count only if the plan changes no facts."""
     outcome, functions = look.proposal.outcome, look.published.domain.functions
     wanted = {atom: value for atom, value in outcome.items() if atom[0] not in functions} or outcome
     found = (

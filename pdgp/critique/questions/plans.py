@@ -22,10 +22,7 @@ def plan_impossible(look: Examination) -> Iterator[Point]:
     faults = [(fault, steps) for fault, steps in look.faults if steps]
     if failing := {*look.undefined, *(step for _, steps in faults for step in steps)}:
         first = min(failing, key=lambda step: look.run.starts[step].tick)
-        topics = [
-            *(point.topics for point in undefined),
-            *(look.fault_topics(f) for f, _ in faults),
-        ]
+        topics = [point.topics for point in undefined] + [look.fault_topics(f) for f, _ in faults]
         where = look.run.words.step(first).removesuffix(",")
         rest = f", and at {counted(len(failing) - 1, 'other step')}" if len(failing) > 1 else ""
         message = f"it cannot be carried out: it breaks down at {where}{rest}"
@@ -33,14 +30,12 @@ def plan_impossible(look: Examination) -> Iterator[Point]:
 
 
 def initial_state_differs(look: Examination) -> Iterator[Point]:
-    """Only a difference that some fault rests on counts."""
+    """Find initial facts that the critic disputes, and that one of its faults rests on."""
     bearing = look.faulty_topics
     claimed_timetable, own_timetable = timetable(look.published), timetable(look.beliefs)
     for atom, claimed in look.proposal.circumstances.items() if bearing else ():
-        differs = (
-            claimed != look.beliefs.initial.get(atom)
-            or claimed_timetable[atom] != own_timetable[atom]
-        )
+        retimed = claimed_timetable[atom] != own_timetable[atom]
+        differs = retimed or claimed != look.beliefs.initial.get(atom)
         if differs and (topic := Topic("fact", atom)) in bearing:
             said, own = look.published.statement(atom), look.beliefs.statement(atom)
             message = f"it relies on {said}, but the initial state has {own}"
@@ -64,9 +59,8 @@ def goal_not_reached(look: Examination) -> Iterator[Point]:
 def value_not_recognised(look: Examination) -> Iterator[Point]:
     for value in look.proposal.promotes:
         if value not in look.critic.recognises:
-            yield Point(
-                value, f"{value} is not a value that {look.critic.name} recognises", value=value
-            )
+            message = f"{value} is not a value that {look.critic.name} recognises"
+            yield Point(value, message, value=value)
 
 
 def value_not_promoted(look: Examination) -> Iterator[Point]:
@@ -85,7 +79,7 @@ def value_not_promoted(look: Examination) -> Iterator[Point]:
 
 
 def goal_already_holds(look: Examination) -> Iterator[Point]:
-    """Nobody's goal needs a plan. Each must also stay true through any timed literals."""
+    """Object if every known goal holds at the start, and still does after any timed literals."""
     task = look.beliefs
     if not (look.run.plan.steps and all(goal.holds(task.initial.get) for goal in task.goals)):
         return

@@ -27,12 +27,13 @@ from pdgp.planning.validation.slack import NEVER, Slack, allen_relation, slacks
 from pdgp.support.numbers import TOLERANCE, Time, show, to_time
 
 BEST_FEW = 3
+# Each option tried costs a check of the whole plan.
 _MOST_TRIED = 2 * BEST_FEW
 _NEIGHBOURS = 4
 _WORTHWHILE = 10 * TOLERANCE
 
 _Options = Iterator[tuple[Time, Callable[[], Point]]]
-"""Changes, each with how much it gains and a way to spell it out."""
+"""Possible changes: how much time each gains, and a function that builds its `Point`."""
 
 
 def _suggestions(
@@ -53,9 +54,8 @@ def _suggestions(
     def test(look: Examination) -> list[Point]:
         if not look.sound or look.run.makespan > _deadline(look):
             return []
-        return look.appraise.shared(
-            look.appraisal, (options, look.critic.deadline), lambda: verified(look)
-        )
+        key = options, look.critic.deadline
+        return look.appraise.shared(look.appraisal, key, lambda: verified(look))
 
     return test
 
@@ -101,19 +101,13 @@ def _retimed(run: Run, index: int, could: str, change: dict[int, Step]) -> Point
 def _ranges(run: Run) -> Iterator[tuple[int, Step, Time, Time]]:
     """Each step whose action has a range, with how much shorter and longer that allows."""
     for index, (step, action) in enumerate(zip(run.plan.steps, run.actions, strict=True)):
-        if (
-            action
-            and step.duration is not None
-            and all(b.symbol != "=" for _, b in action.duration)
-        ):
-            least, most = duration_range(action, run.history.before(run.starts[index].tick))
-            longer = NEVER if most is None else to_time(most) - step.duration
-            yield (
-                index,
-                step,
-                step.duration - (to_time(least) if least > 0 else step.duration / 2),
-                longer,
-            )
+        if not action or step.duration is None or any(b.symbol == "=" for _, b in action.duration):
+            continue
+        least, most = duration_range(action, run.history.before(run.starts[index].tick))
+        # With no lower bound, half the present duration stands in for one.
+        shorter = step.duration - (to_time(least) if least > 0 else step.duration / 2)
+        longer = NEVER if most is None else to_time(most) - step.duration
+        yield index, step, shorter, longer
 
 
 def duration_impossible(look: Examination) -> Iterator[Point]:
@@ -124,12 +118,8 @@ def duration_impossible(look: Examination) -> Iterator[Point]:
 def could_be_shorter(look: Examination, room: list[Slack]) -> _Options:
     def spell_out(index: int, step: Step, cut: Time) -> Point:
         duration = step.end - step.start - cut
-        return _retimed(
-            look.run,
-            index,
-            f"last only {show(duration)}",
-            {index: replace(step, duration=duration)},
-        )
+        change = {index: replace(step, duration=duration)}
+        return _retimed(look.run, index, f"last only {show(duration)}", change)
 
     for index, step, shorter, _ in _ranges(look.run):
         cut = min(shorter, room[index].end_earlier)
@@ -144,11 +134,7 @@ def could_be_longer(look: Examination, room: list[Slack]) -> _Options:
         duration = step.end - step.start + extra
         change, could = {index: replace(step, duration=duration)}, f"last {show(duration)}"
         if extra > room[index].end_later:
-            after = (
-                n
-                for n, other in enumerate(run.plan.steps)
-                if other.start >= step.end and n != index
-            )
+            after = (n for n, s in enumerate(run.plan.steps) if s.start >= step.end and n != index)
             change |= _moved(run, after, extra)
             could += f", if all that follows it starts {show(extra)} later"
         return _retimed(run, index, could, change)
@@ -156,10 +142,9 @@ def could_be_longer(look: Examination, room: list[Slack]) -> _Options:
     spare = _deadline(look) - run.makespan
     for index, step, _, longer in _ranges(run):
         free = min(room[index].end_later, _deadline(look) - step.end)
-        extra = min(
-            max(step.end - step.start, Time(1)) if longer == NEVER else longer,
-            free if free > _WORTHWHILE else spare,
-        )
+        # With no upper bound, suggest doubling the duration, or adding 1 if that is more.
+        allowed = max(step.end - step.start, Time(1)) if longer == NEVER else longer
+        extra = min(allowed, free if free > _WORTHWHILE else spare)
         yield extra, partial(spell_out, index, step, extra)
 
 
@@ -187,7 +172,11 @@ def could_start_later(look: Examination, room: list[Slack]) -> _Options:
 
 
 def _sequential_pairs(look: Examination, room: list[Slack]) -> Iterator[tuple[int, int]]:
-    """Each step that can start earlier, after the last few to end before it that others perform."""
+    """Pairs of steps that might be rearranged, the earlier one first.
+
+    The second has slack to start earlier. The first is among the last few to end before it, and is
+    not known to have the same performer.
+    """
     steps, performers = look.run.plan.steps, look.proposal.performers
     by_end = sorted((step.end, index) for index, step in enumerate(steps))
     for second, step in enumerate(steps):
@@ -202,13 +191,8 @@ def _sequential_pairs(look: Examination, room: list[Slack]) -> Iterator[tuple[in
 def _rearranged(run: Run, first: int, second: int, could: str, change: dict[int, Step]) -> Point:
     one, other = (change.get(index, run.plan.steps[index]) for index in (first, second))
     message = f"{run.words.step(first)} and {run.words.step(second)} could {could}"
-    return Point(
-        f"{one.text} and {other.text}",
-        message,
-        (first, second),
-        change=tuple(change.items()),
-        relation=allen_relation(one, other),
-    )
+    element, relation = f"{one.text} and {other.text}", allen_relation(one, other)
+    return Point(element, message, (first, second), change=tuple(change.items()), relation=relation)
 
 
 @_suggestions
@@ -217,17 +201,14 @@ def could_overlap(look: Examination, room: list[Slack]) -> _Options:
 
     def spell_out(first: int, second: int, start: Time) -> Point:
         change = {second: replace(steps[second], start=start)}
-        return _rearranged(
-            run, first, second, f"overlap, with the second starting at {show(start)}", change
-        )
+        could = f"overlap, with the second starting at {show(start)}"
+        return _rearranged(run, first, second, could, change)
 
     for first, second in _sequential_pairs(look, room):
         one, other = steps[first], steps[second]
         start = max(one.start, other.start - room[second].earlier)
-        yield (
-            min(one.end - start, other.end - other.start),
-            partial(spell_out, first, second, start),
-        )
+        overlap = min(one.end - start, other.end - other.start)
+        yield overlap, partial(spell_out, first, second, start)
 
 
 @_suggestions
