@@ -12,6 +12,7 @@ from pdgp.dialogue.terms import Term, parse_term
 from pdgp.support.errors import InputError, unknown
 from pdgp.support.wording import counted
 
+# The number of variants is exponential in the number of a move's terms.
 _MOST_VARIANTS = 200
 
 
@@ -31,10 +32,12 @@ class Act(NamedTuple):
 
     @classmethod
     def blank(cls, state: object, locution: str, speaker: str) -> Act:
+        """The move with no terms. Pass this method to `Referee` as its `blank`."""
         return cls(locution, speaker)
 
 
 def parse_act(text: str, rules: Mapping[str, Rule[Any, Any, Any]]) -> Act:
+    """Read `locution(speaker, term, ...)`, and check it against its rule's signature."""
     term = parse_term(text.rstrip().removesuffix("."))
     known = {locution.lower(): rule for locution, rule in rules.items()}
     if (rule := known.get(term.name.lower())) is None:
@@ -56,6 +59,6 @@ def placeholders(rule: Rule[Any, Any, Any]) -> tuple[Term, ...]:
 
 
 def with_other_terms(form: Act, terms: Iterable[Term]) -> Iterator[Act]:
-    """The same kind of move, about other things."""
+    """Variants of a move in which its terms are drawn from `terms` and its own."""
     choices = product(dict.fromkeys([*terms, *form.terms]), repeat=len(form.terms))
     return (form._replace(terms=each) for each in islice(choices, _MOST_VARIANTS))

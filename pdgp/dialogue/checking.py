@@ -19,11 +19,12 @@ from pdgp.dialogue.transcripts import NOT_MOVES, Transcript, Unreadable
 from pdgp.support.display import Tabular
 from pdgp.support.errors import InputError, Place, unknown
 
+# Each later move is tried in every candidate state, so their number is capped.
 _MOST_READINGS = 6
-_MOST_MENDINGS = 24
+_MOST_CANDIDATE_STATES = 24
 _RECENT_MOVES = 8
+# Later violations get no hint, as working one out may mean going over the whole dialogue.
 _MOST_HINTS = 200
-"""Finding what else could have been said may take a look at the whole dialogue."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +34,7 @@ class Check(Tabular):
     name: str
     violations: Sequence[Violation]
     dialogues: Mapping[str, Any]
-    """Each one's last state, after those of its moves that could be played."""
+    """The last state of each dialogue, after those of its moves that could be played."""
     contradictions: Sequence[Violation]
     """Commitments that contradict earlier ones. With a scenario these are violations too."""
     header: Header
@@ -45,7 +46,7 @@ class Check(Tabular):
         return not self.violations
 
     def name_of(self, dialogue: str | None = None) -> str:
-        """The name given, or else the first dialogue's."""
+        """The name of the dialogue asked for, or of the first. An unknown name is an error."""
         if dialogue is not None and dialogue not in self.dialogues:
             raise unknown("dialogue", dialogue, self.dialogues)
         return next(iter(self.dialogues), "") if dialogue is None else dialogue
@@ -69,10 +70,10 @@ def check_moves(transcript: Transcript, scenario: object = None, *, at: int | No
         if at is not None and line > at:
             break
         if isinstance(item, Unreadable):
-            checker.mishear(line, item)
+            checker.note_syntax_error(line, item)
         elif not isinstance(item, NOT_MOVES):
             try:
-                checker.hear(line, item)
+                checker.check_move(line, item)
             except RuleError as error:
                 raise error.at(Place(transcript.name, line)) from None
     return Check(
@@ -92,7 +93,10 @@ def played_moves(
     at: int | None = None,
     dialogue: str | None = None,
 ) -> Iterator[tuple[int, Any, Any, Any]]:
-    """Each line and move of one dialogue, between its two states. A violation is an error here."""
+    """Yield the line, the state before, the move and the state after, for one dialogue.
+
+    The transcript must pass `legal_check`.
+    """
     check, protocol = legal_check(transcript, scenario, at=at), transcript.protocol
     name = check.name_of(dialogue)
     state = protocol.start(transcript.header._replace(dialogue=name))
@@ -103,7 +107,7 @@ def played_moves(
 
 
 def legal_check(transcript: Transcript, scenario: object = None, *, at: int | None = None) -> Check:
-    """The check of a transcript in which no rule may be broken."""
+    """Check a transcript, and raise its first violation other than one of consistency."""
     check = check_moves(transcript, scenario, at=at)
     for line, rule, message, hint, place in check.violations:
         if rule != "consistency":
@@ -112,9 +116,11 @@ def legal_check(transcript: Transcript, scenario: object = None, *, at: int | No
 
 
 class _TranscriptChecker:
-    """Follows what was said, and beside it the readings of any faulty lines.
+    """Referees a transcript line by line, and recovers from faulty lines.
 
-    The readings only decide which later lines are reported. Nothing of them is shown as said.
+    After a faulty line it keeps candidate states: where the dialogue would stand under each guess
+    at what was meant. A later move is reported only if it is illegal in all of them. The states
+    that `dialogues` returns come from legal moves alone, never from a guess.
     """
 
     def __init__(self, transcript: Transcript, scenario: object) -> None:
@@ -123,16 +129,16 @@ class _TranscriptChecker:
         self.reader = self._protocol.reader((move for _, move in transcript.readable()), scenario)
         self.violations: list[Violation] = []
         self.skipped: list[int] = []
-        self._said: dict[str, Any] = {}
-        self._states: dict[str, list[Any]] = {}
+        self._played: dict[str, Any] = {}
+        self._candidates: dict[str, list[Any]] = {}
         self._starts: dict[str, Any] = {}
         self._latest = ""
         self._recent = deque[Any](maxlen=_RECENT_MOVES)
 
     def dialogues(self) -> dict[str, Any]:
-        """A header that lists the agents opens a dialogue by itself."""
+        """The last state of each dialogue. A header that lists agents opens one by itself."""
         name = self._header.dialogue
-        return self._said or ({name: self._start(name)} if self._header.agents else {})
+        return self._played or ({name: self._start(name)} if self._header.agents else {})
 
     def _start(self, name: str) -> Any:
         if name not in self._starts:
@@ -140,59 +146,61 @@ class _TranscriptChecker:
         return self._starts[name]
 
     def _readings(self, name: str) -> list[Any]:
-        return self._states.get(name) or [self._start(name)]
+        return self._candidates.get(name) or [self._start(name)]
 
     def _name(self, move: Any) -> str:
         return self._protocol.dialogue_of(move) or self._header.dialogue
 
-    def hear(self, line: int, move: Any) -> None:
+    def check_move(self, line: int, move: Any) -> None:
         name, after = self._name(move), self._referee.after
-        states, said = self._readings(name), self._said.get(name, self._start(name))
-        played = after(said, move)
+        states, actual = self._readings(name), self._played.get(name, self._start(name))
+        played = after(actual, move)
         self._recent.append(move)
         if played is None:
             self.skipped.append(line)
         else:
-            self._said[name] = played
-        results = ((each, played if each is said else after(each, move)) for each in states)
+            self._played[name] = played
+        results = ((each, played if each is actual else after(each, move)) for each in states)
         steps = [(state, new) for state, new in results if new is not None]
+        # The actual state goes first, since the reader is shown only the first step.
         if played is not None:
-            steps = [(said, played), *(step for step in steps if step[0] is not said)]
+            steps = [(actual, played), *(step for step in steps if step[0] is not actual)]
         if steps:
-            self._states[name], self._latest = [new for _, new in steps[:_MOST_MENDINGS]], name
+            self._candidates[name] = [new for _, new in steps[:_MOST_CANDIDATE_STATES]]
+            self._latest = name
             self.violations += self.reader.faults(line, steps[0][0], move, steps[0][1])
             return
+        # Explain the refusal from a state in which something has been said, if there is one.
         state = next((each for each in states if each is not self._starts[name]), states[0])
         hinted = len(self.violations) < _MOST_HINTS
         refusal = self._referee.refusal(state, move, with_allowed=hinted)
         assert refusal
         hint = hint_for(self._protocol, state, move, refusal, self._recent) if hinted else ""
         self.violations.append(Violation(line, refusal.rule, refusal.message, hint))
-        self._suppose(move)
+        self._recover_from(move)
 
-    def mishear(self, line: int, item: Unreadable) -> None:
+    def note_syntax_error(self, line: int, item: Unreadable) -> None:
         error = item.error
         self.skipped.append(line)
         line = error.place.line if error.place else line
         self.violations.append(Violation(line, "syntax", error.cause, error.hint, error.place))
-        mended: dict[str, list[Any]] = {}
-        for move in (
-            corrections(self._protocol, item.text) if len(self.violations) < _MOST_HINTS else ()
-        ):
+        corrected: dict[str, list[Any]] = {}
+        hinted = len(self.violations) < _MOST_HINTS
+        for move in corrections(self._protocol, item.text) if hinted else ():
             for state in self._readings(self._name(move)):
                 if self._referee.permits(state, move):
                     with suppress(RuleError):
                         following = self._referee.forced(state, move)
-                        mended.setdefault(self._name(move), []).append(following)
+                        corrected.setdefault(self._name(move), []).append(following)
         for move in self.reader.guesses(item.text):
-            self._suppose(move)
-        for name, states in mended.items():
-            self._states[name] = [*self._readings(name), *states][:_MOST_MENDINGS]
+            self._recover_from(move)
+        for name, states in corrected.items():
+            self._candidates[name] = [*self._readings(name), *states][:_MOST_CANDIDATE_STATES]
 
-    def _suppose(self, move: Any) -> None:
+    def _recover_from(self, move: Any) -> None:
         named = self._protocol.dialogue_of(move)
-        if named and named not in self._states and self._latest:  # Its name may be the slip.
-            self._suppose(replace(move, dialogue=self._latest))
+        if named and named not in self._candidates and self._latest:  # Perhaps a misspelt name.
+            self._recover_from(replace(move, dialogue=self._latest))
         name = named or self._header.dialogue
         supposed = self.reader.readings(self._readings(name), move)
-        self._states[name] = list(islice(supposed, _MOST_READINGS))
+        self._candidates[name] = list(islice(supposed, _MOST_READINGS))

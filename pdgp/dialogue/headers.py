@@ -17,6 +17,8 @@ _COMMON = ("protocol", "dialogue", "agents")
 
 
 class Setting(NamedTuple):
+    """One `key: value` line of a header."""
+
     key: str
     value: str
 
@@ -25,7 +27,7 @@ class Setting(NamedTuple):
 
 
 def setting_in(code: str, header: Header | None) -> Setting | None:
-    """The setting on a line. A header begins with `protocol`."""
+    """The setting on a line, if it has one. Until there is a header, only `protocol` counts."""
     if not (found := _LINE.fullmatch(code.rstrip())):
         return None
     keys = (*_COMMON[1:], *header.protocol.settings) if header else _COMMON[:1]
@@ -33,6 +35,7 @@ def setting_in(code: str, header: Header | None) -> Setting | None:
 
 
 def with_setting(header: Header | None, setting: Setting) -> Header:
+    """The header with one more setting. The first setting names the protocol."""
     key, value = setting
     if header is None:
         return Header(protocol(value.lower()))
@@ -53,6 +56,7 @@ def distinct_agents(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def settings_of(header: Header) -> Iterator[Setting]:
+    """The lines that write a header out, less a default name and empty settings."""
     yield Setting("protocol", header.protocol.name)
     if header.dialogue != Header._field_defaults["dialogue"]:
         yield Setting("dialogue", written(header.dialogue))

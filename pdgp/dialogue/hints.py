@@ -1,4 +1,4 @@
-"""Help with a faulty line in any protocol: what it may have been, and what else could be said."""
+"""Hints for a faulty line in any protocol: what was meant, and what could be said instead."""
 
 from __future__ import annotations
 
@@ -14,16 +14,18 @@ from pdgp.dialogue.referee import Refusal
 from pdgp.support.errors import InputError
 from pdgp.support.wording import listed
 
-_LONGEST_MENDED = 2_000
+# Each correction is parsed in full, so both the length and the number are capped.
+_LONGEST_CORRECTED = 2_000
 _MOST_TRIED = 40
 
 
 def corrections(protocol: AnyProtocol, text: str) -> list[Any]:
     """The moves that a statement would be with one bracket more or fewer."""
     moves: list[Any] = []
-    for mended in islice(_rebracketed(text), _MOST_TRIED) if len(text) <= _LONGEST_MENDED else ():
+    variants = _rebracketed(text) if len(text) <= _LONGEST_CORRECTED else ()
+    for variant in islice(variants, _MOST_TRIED):
         with suppress(InputError):
-            moves += [move for move in protocol.parse(mended) if move not in moves]
+            moves += [move for move in protocol.parse(variant) if move not in moves]
     return moves
 
 
@@ -41,17 +43,14 @@ def _rebracketed(text: str) -> Iterator[str]:
 
 
 def hint_for(
-    protocol: AnyProtocol,
-    state: Any,
-    move: Any,
-    refusal: Refusal,
-    recent: Iterable[Any],
+    protocol: AnyProtocol, state: Any, move: Any, refusal: Refusal, recent: Iterable[Any]
 ) -> str:
     """What the speaker of a refused move could say. `recent` are the latest moves, this one too."""
     referee, speaker, allowed = protocol.enforced, move.speaker, list(refusal.allowed)
     certain = protocol.complete_forms or protocol.finished(state)
     if not certain and isinstance(move, Act):
-        # Its forms are made up for audits, and know nothing of what these agents talk about.
+        # The rules' forms hold placeholder terms, so try the terms of recent moves too. The
+        # latest go first, because only so many variants are tried.
         terms = [term for each in recent for term in each.terms][::-1]
         allowed = [
             locution

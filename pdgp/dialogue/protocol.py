@@ -54,7 +54,7 @@ class Reply(NamedTuple):
     speaker: str
     content: str
     target: str
-    """Empty at a root."""
+    """The id of the move that it replies to. It is empty at a root."""
     attacks: bool
     """False for a root, and for a surrender."""
     status: str
@@ -68,7 +68,7 @@ class Reader(Generic[State, Said]):
         self.contradictions: list[Violation] = []
 
     def faults(self, line: int, before: State, move: Said, after: State) -> Iterable[Violation]:
-        """What else is wrong with a legal move."""
+        """The violations in a legal move that the rule table cannot see, such as of content."""
         return ()
 
     def guesses(self, text: str) -> Iterable[Said]:
@@ -85,7 +85,7 @@ def _with_terms(terms: tuple[Term, ...], state: object, move: Act, options: obje
 
 
 class Game(ABC, Generic[State, Said, Options]):
-    """The rules of play: the table, where a dialogue starts, and when it is over."""
+    """The part of a protocol that gives its rules, its first state and its termination rule."""
 
     name: str
     referee: Referee[State, Said, Options]
@@ -118,6 +118,7 @@ class Game(ABC, Generic[State, Said, Options]):
         for locution, rule in self.referee.rules.items():
             change = changes[locution] = {}
             if locution not in self.exits:
+                # It goes last, so that a rule's own preconditions are reported first.
                 change["requires"] = (*rule.requires, unfinished)
             if rule.signature and rule.forms is bare:
                 change["forms"] = partial(_with_terms, placeholders(rule))
@@ -125,7 +126,7 @@ class Game(ABC, Generic[State, Said, Options]):
 
 
 class Notation(Game[State, Said, Options]):
-    """How moves are read, written and put into words."""
+    """The part of a protocol that reads moves, writes them and puts them into words."""
 
     notations: Sequence[str] = ("functional",)
     begins = re.compile(r"\S")
@@ -151,15 +152,15 @@ class Notation(Game[State, Said, Options]):
         return None
 
     def reader(self, moves: Iterable[Said], scenario: Any) -> Reader[State, Said]:
-        """`scenario` is whatever the caller checks content against. The engine never reads it."""
+        """A reader for one transcript. `scenario` is the caller's; the engine never reads it."""
         return Reader()
 
 
 class Outcome(Game[State, Said, Options]):
-    """What a state means, for checks, pages and reports to show."""
+    """The part of a protocol that describes a state for checks, pages and reports."""
 
     has_trees = False
-    """Whether it has `replies`."""
+    """Whether the protocol's moves form reply trees, which `replies` then gives."""
 
     def agreed(self, state: State) -> str | None:
         """What the dialogue has settled on."""
@@ -170,7 +171,7 @@ class Outcome(Game[State, Said, Options]):
         return {}
 
     def role(self, state: State, agent: str) -> str | None:
-        """None for an agent that is not in the dialogue."""
+        """The role of an agent, or None if it is not in the dialogue."""
         return "Participant"
 
     def details(self, state: State) -> Mapping[str, object]:
@@ -182,20 +183,20 @@ class Outcome(Game[State, Said, Options]):
         return ()
 
     def replies(self, state: State) -> Iterable[Reply]:
-        """The reply trees, if it has any. Each move comes before the replies to it."""
+        """The moves of the reply trees, if any. Each comes before the replies to it."""
         return ()
 
 
 class Auditable(Game[State, Said, Options]):
-    """What keeps an audit's search finite, and what the author says of the rest."""
+    """The part of a protocol that bounds an audit's search and holds its author's claims."""
 
     recurring: Collection[str] = ()
     """The locutions that an agent may have good reason to repeat word for word."""
     statements: Mapping[str, str] = {}
-    """The author's word on what no search can decide, by number of desideratum or guideline."""
+    """The author's claims that no search can decide, by number of desideratum or guideline."""
 
     def bounds(self, agents: int) -> Bounds:
-        """An audit's default."""
+        """The default bounds of an audit with this many agents."""
         return Bounds(agents)
 
     def within(self, state: State, bounds: Bounds) -> bool:
@@ -203,11 +204,14 @@ class Auditable(Game[State, Said, Options]):
         return True
 
     def menu(self, bounds: Bounds) -> Options | None:
-        """What agents may choose from in an audit. It reaches each rule's `forms`."""
+        """What agents may choose from in an audit. It is passed to each rule's `forms`."""
         return None
 
     def essence(self, state: State) -> State:
-        """A state abstraction: it drops history that no rule reads, so fewer states differ."""
+        """A state abstraction: the state less any history that no rule reads.
+
+        An audit merges states that have the same abstraction.
+        """
         return state
 
     def may_agree(self, state: State, bounds: Bounds) -> bool:

@@ -11,7 +11,8 @@ _NONE: HashTrieMap[str, int] = HashTrieMap()
 
 
 class Rankings(Struct, frozen=True, gc=False):
-    """
+    """The pairwise preferences that each agent has stated. A `level` pair is a tie.
+
     >>> said = Rankings().adding("A", "P", "Q", level=False).adding("A", "Q", "R", level=True)
     >>> sorted(said.below("A", "P")), bool(said.clash("A", "R", "P", level=False))
     (['Q', 'R'], True)
@@ -26,8 +27,11 @@ class Rankings(Struct, frozen=True, gc=False):
             stated = stated.insert((agent, one), stated.get((agent, one), _NONE).insert(two, sign))
         return Rankings(stated)
 
-    def _under(self, agent: str, plan: str) -> set[tuple[str, bool]]:
-        """The plans that an agent's statements put no higher than this, each with whether lower."""
+    def _no_higher_than(self, agent: str, plan: str) -> set[tuple[str, bool]]:
+        """The plans that an agent ranks no higher than this one, by transitivity.
+
+        Each comes with whether the chain that reaches it has a strict preference.
+        """
         queue, seen = [(plan, False)], {(plan, False)}
         for current, strictly in queue:
             ranks = self.stated.get((agent, current), _NONE).items()
@@ -37,7 +41,8 @@ class Rankings(Struct, frozen=True, gc=False):
         return seen
 
     def below(self, agent: str, plan: str) -> set[str]:
-        return {other for other, strictly in self._under(agent, plan) if strictly}
+        """The plans that an agent ranks strictly below this one, directly or by transitivity."""
+        return {other for other, strictly in self._no_higher_than(agent, plan) if strictly}
 
     def repetition(self, agent: str, plan: str, other: str) -> str | None:
         """Why ranking these two would say nothing new, if so."""
@@ -50,7 +55,7 @@ class Rankings(Struct, frozen=True, gc=False):
         """How this statement would break transitivity or antisymmetry, if it would."""
         if (agent, plan) not in self.stated or (agent, other) not in self.stated:
             return None
-        lower = self._under(agent, other)
+        lower = self._no_higher_than(agent, other)
         clashes = (plan, True) in lower or (
             other in self.below(agent, plan) if level else (plan, False) in lower
         )

@@ -15,6 +15,8 @@ from pdgp.support.errors import InputError
 
 
 class Utterance(Protocol):
+    """What the engine needs of a move in any protocol: a locution and a speaker."""
+
     @property
     def locution(self) -> str: ...
     @property
@@ -24,7 +26,8 @@ class Utterance(Protocol):
 State = TypeVar("State", bound=Hashable)
 Said = TypeVar("Said", bound=Utterance)
 Options = TypeVar("Options")
-_SLIPS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, StopIteration)
+# What a rule's own code typically raises on a move that its author did not foresee.
+_RULE_BUGS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, StopIteration)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def needs(
 
 
 def bare(state: object, move: Said, options: object) -> Iterable[Said]:
+    """The default `forms` of a rule: only the move that it is given."""
     return (move,)
 
 
@@ -100,7 +104,10 @@ class Referee(Generic[State, Said, Options]):
         blank: Callable[[State, str, str], Said],
         placeholders: Options,
     ) -> None:
-        """`blank` makes a bare move from a state, a locution and a speaker."""
+        """`blank` makes a bare move from a state, a locution and a speaker.
+
+        `placeholders` are the options that rules' `forms` get when a caller gives none.
+        """
         self.rules = {rule.locution: rule for rule in rules}
         self._blank = blank
         self._placeholders = placeholders
@@ -108,7 +115,7 @@ class Referee(Generic[State, Said, Options]):
     def amended(
         self, changes: Mapping[str, Mapping[str, Any] | None]
     ) -> Referee[State, Said, Options]:
-        """A table that differs in these fields of these locutions' rules. None drops a rule."""
+        """A referee whose rules have these fields changed, by locution. None drops a rule."""
         rules = (
             replace(rule, **change)
             for locution, rule in self.rules.items()
@@ -125,12 +132,12 @@ class Referee(Generic[State, Said, Options]):
             for condition in rule.requires:
                 if message := condition.test(state, move):
                     return condition, message
-        except _SLIPS as error:
+        except _RULE_BUGS as error:
             raise RuleError.of(rule, move, error) from error
         return None
 
     def permits(self, state: State, move: Said) -> bool:
-        """For a move that is only being tried, on which a rule may well fail."""
+        """Whether a trial move is legal. One on which a rule's own code fails is not."""
         with suppress(RuleError):
             return not self.broken(state, move)
         return False
@@ -140,7 +147,7 @@ class Referee(Generic[State, Said, Options]):
         rule = self.rules[move.locution]
         try:
             return rule.effect(state, move)
-        except _SLIPS as error:
+        except _RULE_BUGS as error:
             raise RuleError.of(rule, move, error) from error
 
     def after(self, state: State, move: Said) -> State | None:
@@ -152,6 +159,7 @@ class Referee(Generic[State, Said, Options]):
         return self.refusal(state, move) or self.forced(state, move)
 
     def refusal(self, state: State, move: Said, *, with_allowed: bool = True) -> Refusal | None:
+        """Why a move is illegal, or None. `with_allowed` also finds the locutions allowed."""
         if not (fault := self.broken(state, move)):
             return None
         condition, message = fault
@@ -173,8 +181,9 @@ class Referee(Generic[State, Said, Options]):
     def legal_moves(
         self, state: State, agent: str, options: Options | None = None
     ) -> Iterator[Said]:
-        """What an agent may say now. What it is free to choose comes from `options`, or is a
-        placeholder.
+        """The moves that an agent may make now.
+
+        Content that the agent is free to choose comes from `options`, or is a placeholder.
         """
         for locution in self.rules:
             for move in self.forms(state, agent, locution, options):

@@ -32,7 +32,6 @@ def register_protocol(own: AnyProtocol) -> None:
 @cache
 def _shipped() -> dict[str, str]:
     """Each package under `pdgp.protocols`, by name. None is imported until it is asked for."""
-    packages = (
-        each for each in iter_modules(import_module("pdgp.protocols").__path__) if each.ispkg
-    )
-    return {each.name.replace("_", "-"): f"pdgp.protocols.{each.name}" for each in packages}
+    modules = iter_modules(import_module("pdgp.protocols").__path__)
+    packages = [each.name for each in modules if each.ispkg]
+    return {name.replace("_", "-"): f"pdgp.protocols.{name}" for name in packages}

@@ -17,6 +17,7 @@ class Signature:
         self.names, self.more = names, more
         spare = [name for name in names if name in set(optional)]
         self.required = tuple(name for name in names if name not in spare)
+        # When only some of the optional terms are given, they are taken to be the earliest ones.
         self._by_count = {
             len(self.required) + kept: tuple(name for name in names if name not in spare[kept:])
             for kept in range(len(spare) + 1)
@@ -27,5 +28,6 @@ class Signature:
         return self._by_count.get(min(count, len(self.names)) if self.more else count)
 
     def usage(self, word: str, *before: str) -> str:
+        """How a move is written, for a hint. `before` names the terms that come first."""
         shown = [name if name in self.required else f"[{name}]" for name in self.names]
         return f"{word}({', '.join([*before, *shown, *(['...'] if self.more else [])])})"

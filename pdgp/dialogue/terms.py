@@ -34,9 +34,7 @@ class Term(Struct, frozen=True, cache_hash=True):
 
 
 def unquoted(text: str) -> str:
-    if text[0] != '"':
-        return text
-    return unescaped(text[1:-1])
+    return unescaped(text[1:-1]) if text[0] == '"' else text
 
 
 def written(name: str, plain: re.Pattern[str] = NAME) -> str:
@@ -53,15 +51,12 @@ _WORDING = {
     "LABEL": "a label",
     "_COMMA": "','",
 }
-
-
 _TIME = re.compile(r"(?:[tT]_?)?([0-9]+(?:\.[0-9]+)?)")
-
-
 _COMMA_AMOUNT = re.compile(r"=\(\s*[\w-]++(?:\([^()]*+\))?\s*+,\s*+(-?[0-9]++,[0-9]++)\s*+\)")
 
 
-_plain = lru_cache(maxsize=4096)(Term)
+# The same few names recur throughout a transcript, so their terms are shared.
+_bare_term = lru_cache(maxsize=4096)(Term)
 
 
 def _timed(word: str, children: list[Token]) -> dict[str, Time]:
@@ -85,7 +80,7 @@ class TermBuilder(Transformer[Token, Any]):
 
     def term(self, children: list[Any]) -> Term:
         if len(children) == 1:
-            return _plain(unquoted(children[0].value))
+            return _bare_term(unquoted(children[0].value))
         timing: dict[str, Time] = {}
         while isinstance(children[-1], dict):
             timing |= children.pop()
@@ -93,7 +88,7 @@ class TermBuilder(Transformer[Token, Any]):
 
 
 class LocutionParser(StatementParser):
-    """Reads one rule of `locutions.lark`."""
+    """A parser for `locutions.lark`, starting from one of its rules."""
 
     def __init__(self, start: str, builder: TermBuilder) -> None:
         super().__init__("locutions", [start], builder, _WORDING)

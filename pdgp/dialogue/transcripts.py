@@ -1,4 +1,4 @@
-"""Transcripts: moves and comments, line by line. One that cannot be read spoils no other."""
+"""Transcripts: moves and comments by line. A syntax error spoils only its own statement."""
 
 from __future__ import annotations
 
@@ -30,11 +30,15 @@ class Comment(NamedTuple):
 
 
 class Unreadable(NamedTuple):
+    """A statement that could not be parsed, with its syntax error."""
+
     error: InputError
     text: str
 
 
 class Entry(NamedTuple):
+    """One item of a transcript, with the line on which it starts."""
+
     line: int
     item: Utterance | Setting | Comment | Unreadable | None
     """None is a blank line."""
@@ -54,7 +58,7 @@ class Transcript(NamedTuple):
     def of(
         cls, moves: Iterable[Utterance], name: str = "<moves>", header: Header | None = None
     ) -> Transcript:
-        """The default protocol's moves say all that a header would, so they get none."""
+        """A transcript of these moves. The default protocol needs no header, and gets none."""
         header = header or Header(protocol(DEFAULT))
         settings = () if header.protocol.name == DEFAULT else settings_of(header)
         return cls(name, [Entry(*each) for each in enumerate([*settings, *moves], 1)], header)
@@ -89,9 +93,8 @@ def parse_transcript(source: Source | str) -> Transcript:
     source = Source.of(source)
     lines = source.text.removesuffix("\n").split("\n")
     header, settings = _header(source, lines)
-    return Transcript(
-        source.name, list(_entries(source.name, lines, header.protocol, settings)), header
-    )
+    entries = _entries(source.name, lines, header.protocol, settings)
+    return Transcript(source.name, list(entries), header)
 
 
 def as_transcript(given: Transcript | Location) -> Transcript:
@@ -99,6 +102,7 @@ def as_transcript(given: Transcript | Location) -> Transcript:
 
 
 def _header(source: Source, lines: list[str]) -> tuple[Header, dict[int, Setting]]:
+    """The header, and its settings by line number."""
     header, settings = None, dict[int, Setting]()
     for number, line in enumerate(lines, 1):
         if not (code := _split(line)[0]).strip():
@@ -113,6 +117,7 @@ def _header(source: Source, lines: list[str]) -> tuple[Header, dict[int, Setting
             raise error.at(source.line(number)) from None
     if header:
         try:
+            # Only the protocol can tell whether its settings make sense.
             header.protocol.start(header)
         except InputError as error:
             at_fault = (n for n, each in settings.items() if each.key in error.about)
@@ -123,20 +128,19 @@ def _header(source: Source, lines: list[str]) -> tuple[Header, dict[int, Setting
 def _entries(
     name: str, lines: list[str], protocol: AnyProtocol, settings: dict[int, Setting]
 ) -> Iterator[Entry]:
-    """A statement runs until its brackets balance, or another clearly begins."""
+    """Split lines into entries. A statement ends when its brackets balance or another begins."""
 
     def statement() -> list[Entry]:
         text = "\n".join(pending)
         pending.clear()
+        if first in settings:
+            return [Entry(first, settings[first])]
         try:
-            return [Entry(first, each) for each in read(text)]
+            return [Entry(first, each) for each in protocol.parse(text)]
         except InputError as error:
             line = first + error.place.line - 1 if error.place else first
             place = Place(name, line, error.place.column if error.place else 0, lines[line - 1])
             return [Entry(first, Unreadable(InputError(error.cause, error.hint, place), text))]
-
-    def read(text: str) -> Iterable[Utterance | Setting]:
-        return [settings[first]] if first in settings else protocol.parse(text)
 
     pending: list[str] = []
     first = depth = 0
@@ -170,11 +174,8 @@ def _split(line: str) -> tuple[str, str, str | None]:
             return "", "", " " + " ".join(json.loads(remark[1]).splitlines())
     code = _CODE.match(line)
     assert code
-    return (
-        code[0],
-        re.sub(_STRING, "", code[0]),
-        line[code.end() + 1 :].rstrip() if code.end() < len(line) else None,
-    )
+    comment = line[code.end() + 1 :].rstrip() if code.end() < len(line) else None
+    return code[0], re.sub(_STRING, "", code[0]), comment
 
 
 def format_transcript(transcript: Transcript, notation: str = "functional") -> str:
@@ -191,9 +192,8 @@ def format_transcript(transcript: Transcript, notation: str = "functional") -> s
         elif item is not None and not isinstance(item, Comment):
             lines.append(protocol.format(item, notation))
         elif notation == "json":
-            lines += (
-                [json.dumps({"comment": item.text.strip()}, ensure_ascii=False)] if item else []
-            )
+            if item:  # JSON Lines has no blank lines.
+                lines.append(json.dumps({"comment": item.text.strip()}, ensure_ascii=False))
         elif item and item.trailing:
             lines[-1] += f"  %{item.text}"
         else:

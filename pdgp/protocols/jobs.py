@@ -24,9 +24,8 @@ def check_transcript(
     at: int | None = None,
 ) -> Check:
     """Referee every move, or those up to line `at`. With a scenario, check their content too."""
-    return check_moves(
-        as_transcript(transcript), as_scenario(scenario) if scenario else None, at=at
-    )
+    transcript = as_transcript(transcript)
+    return check_moves(transcript, as_scenario(scenario) if scenario else None, at=at)
 
 
 def hear(
@@ -57,6 +56,5 @@ def audit(which: AnyProtocol | str, *, progress: Progress | None = None, **bound
     from pdgp.dialogue.audit.desiderata import audit_protocol
 
     chosen = protocol(which) if isinstance(which, str) else which
-    return audit_protocol(
-        chosen, chosen.bounds(bounds.get("agents", 2))._replace(**bounds), progress
-    )
+    defaults = chosen.bounds(bounds.get("agents", 2))
+    return audit_protocol(chosen, defaults._replace(**bounds), progress)

@@ -1,4 +1,7 @@
-"""What can be decided about a protocol by looking at all of its states."""
+"""The properties of a protocol that can be decided by looking at all of its states.
+
+A check returns None if its property holds. Its docstring is the claim that an audit prints.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +16,8 @@ from pdgp.support.wording import listed
 
 
 class Counterexample(NamedTuple):
+    """How a property fails, in words and as a dialogue."""
+
     message: str
     counterexample: Transcript
     """A shortest legal dialogue that shows it, ending with the message as a comment."""
@@ -21,6 +26,7 @@ class Counterexample(NamedTuple):
 def counterexample(
     space: StateSpace, message: str, state: int, then: Iterable[int] = ()
 ) -> Counterexample:
+    """A shortest dialogue to the state with this number, followed by the moves in `then`."""
     transcript = space.transcript(state, then)
     transcript.entries.append(Entry(len(transcript.entries) + 1, Comment(f" {message}")))
     return Counterexample(message, transcript)
@@ -28,19 +34,18 @@ def counterexample(
 
 def deadlock_free(space: StateSpace) -> Counterexample | None:
     """Until a dialogue is over, somebody has a legal move."""
-    stuck = next((n for n in space.dead_ends if not space.protocol.finished(space.states[n])), None)
-    return (
-        None
-        if stuck is None
-        else counterexample(space, "it is not over, and nobody can move", stuck)
-    )
+    for number in space.dead_ends:
+        if not space.protocol.finished(space.states[number]):
+            return counterexample(space, "it is not over, and nobody can move", number)
+    return None
 
 
 def terminates(space: StateSpace) -> Counterexample | None:
     """No dialogue can go on for ever."""
-    circles = (c for c in space.components if len(c) > 1 or c[0] in space.edges[c[0]].values())
+    cycles = (c for c in space.components if len(c) > 1 or c[0] in space.edges[c[0]].values())
     best: tuple[int, int, list[int]] | None = None
-    for number in sorted(chain.from_iterable(circles)):
+    for number in sorted(chain.from_iterable(cycles)):
+        # States are numbered by depth, so no later one can give a shorter dialogue.
         if best and space.depths[number] + 1 >= best[0]:
             break
         loop = space.way(number, lambda _, following, home=number: following == home)  # type: ignore[misc]
@@ -49,7 +54,7 @@ def terminates(space: StateSpace) -> Counterexample | None:
         best = min(best, found) if best else found
     if best is None:
         return None
-    moves = f"{len(best[2])} moves" if best[2][1:] else "move"
+    moves = f"{len(best[2])} moves" if len(best[2]) > 1 else "move"
     return counterexample(space, f"the last {moves} can be played again and again", *best[1:])
 
 
@@ -57,13 +62,13 @@ def agreement_reachable(space: StateSpace) -> Counterexample | None:
     """While there is something to agree on, the agents can agree, and nobody has to leave."""
     protocol = space.protocol
     queue = [n for n, state in enumerate(space.states) if protocol.agreed(state) is not None]
-    hopeful = set(queue)
+    can_agree = set(queue)
     for number in queue:
-        fresh = set(space.sources[number]) - hopeful
-        hopeful |= fresh
+        fresh = set(space.sources[number]) - can_agree
+        can_agree |= fresh
         queue += fresh
     for number, state in enumerate(space.states):
-        if number not in hopeful and protocol.may_agree(state, space.bounds):
+        if number not in can_agree and protocol.may_agree(state, space.bounds):
             return counterexample(space, "from here on, the agents cannot agree", number)
     return None
 
@@ -82,9 +87,8 @@ def _nearest_attempt(space: StateSpace, locution: str) -> tuple[int, str]:
     referee, best = space.protocol.enforced, (-1, 0, "")
     requires = referee.rules[locution].requires
     for number, state in enumerate(space.states):
-        for move in (
-            m for a in space.agents for m in referee.forms(state, a, locution, space.menu)
-        ):
+        forms = (referee.forms(state, agent, locution, space.menu) for agent in space.agents)
+        for move in chain.from_iterable(forms):
             fault = referee.broken(state, move)
             if fault and (met := requires.index(fault[0])) > best[0]:
                 best = met, number, f"; here {move} comes nearest, but {fault[1]}"
@@ -114,9 +118,8 @@ def _asymmetry(space: StateSpace, swap: dict[str, str]) -> Counterexample | None
             return counterexample(space, f"with {both} swapped, the outcome differs", number)
         for label, following in space.edges[number].items():
             if (image := space.edges[twin].get(mirror[label])) is None:
-                return counterexample(
-                    space, f"with {both} swapped, the last move is illegal", number, [label]
-                )
+                message = f"with {both} swapped, the last move is illegal"
+                return counterexample(space, message, number, [label])
             if (following, image) not in seen:
                 seen.add((following, image))
                 queue.append((following, image))
@@ -126,6 +129,7 @@ def _asymmetry(space: StateSpace, swap: dict[str, str]) -> Counterexample | None
 def repetition_barred(space: StateSpace) -> Counterexample | None:
     """No move is played twice running; nor twice at all, but for those declared to recur."""
     ahead = [0] * len(space.states)  # Bit n: the move numbered n can still be played.
+    # Each component comes after those that it leads to, so their bits are already set.
     for component in space.components:
         moves = 0
         for label, following in (edge for n in component for edge in space.edges[n].items()):
@@ -138,16 +142,15 @@ def repetition_barred(space: StateSpace) -> Counterexample | None:
         if best and space.depths[number] + 2 >= best[0]:
             break
         for label, following in edges.items():
-            if label in space.edges[following] or (
-                ahead[following] >> label & 1 and not recurs[label]
-            ):
+            repeatable = not recurs[label] and ahead[following] >> label & 1
+            if repeatable or label in space.edges[following]:
                 again = space.way(following, lambda move, _, first=label: move == first)  # type: ignore[misc]
                 assert again
                 found = space.depths[number] + 1 + len(again), number, [label, *again]
                 best = min(best, found) if best else found
-    return best and counterexample(
-        space, f"{space.moves[best[2][0]]} has been played twice", *best[1:]
-    )
+    if best is None:
+        return None
+    return counterexample(space, f"{space.moves[best[2][0]]} has been played twice", *best[1:])
 
 
 def free_to_leave(space: StateSpace) -> Counterexample | None:

@@ -1,4 +1,8 @@
-"""Whether commitments can be withdrawn. It watches the search, as states' essences lack them."""
+"""The check that commitments can be withdrawn.
+
+It runs during the search, on each move's full result, because the states that the search stores are
+abstractions and may have dropped the commitments.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +13,8 @@ from pdgp.dialogue.audit.state_space import StateSpace
 
 
 class Retractions:
+    """Looks for the first move that makes a commitment which its speaker cannot withdraw."""
+
     def __init__(self, space: StateSpace) -> None:
         self._space = space
         self._protocol = space.protocol
@@ -24,24 +30,24 @@ class Retractions:
             held = self._protocol.commitments(after).get(move.speaker, ())
             for commitment in held:
                 fresh = commitment not in before.get(move.speaker, ())
-                if fresh and not self._can_shed(after, move.speaker, commitment):
+                if fresh and not self._can_withdraw(after, move.speaker, commitment):
                     self._stuck = number, move, commitment
                     return
 
-    def _can_shed(self, state: Any, agent: str, commitment: str) -> bool:
+    def _can_withdraw(self, state: Any, agent: str, commitment: str) -> bool:
         protocol, referee = self._protocol, self._protocol.enforced
 
-        def rid(later: Any) -> bool:
+        def released(later: Any) -> bool:
             return commitment not in protocol.commitments(later).get(agent, ())
 
         for locution in protocol.exits:  # Most often the quickest way.
             for move in referee.forms(state, agent, locution, self._space.menu):
-                if (later := referee.after(state, move)) is not None and rid(later):
+                if (later := referee.after(state, move)) is not None and released(later):
                     return True
         queue, seen = [state], {state}
         for current in queue:
             for _, later in self._space.successors(current):
-                if rid(later):
+                if released(later):
                     return True
                 if later not in seen and protocol.within(later, self._space.bounds):
                     seen.add(later)

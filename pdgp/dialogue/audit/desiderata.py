@@ -53,7 +53,7 @@ _CRITERIA = {
 
 
 class CheckResult(NamedTuple):
-    """Of one check, over every state within the bounds."""
+    """The result of one check, over every state within the bounds."""
 
     claim: str
     holds: bool
@@ -62,6 +62,8 @@ class CheckResult(NamedTuple):
 
 
 class Desideratum(NamedTuple):
+    """A desideratum or guideline, with the names of the checks that bear on it."""
+
     name: str
     checks: Sequence[str]
     statement: str | None
@@ -88,6 +90,7 @@ class Audit(Displayable):
 def audit_protocol(
     protocol: AnyProtocol, bounds: Bounds, progress: Progress | None = None
 ) -> Audit:
+    """Explore a protocol's states within the bounds, and run every check on them."""
     if not 2 <= bounds.agents <= limits.AUDITED_AGENTS or min(each or 0 for each in bounds) < 0:
         cause = f"an audit takes 2 to {limits.AUDITED_AGENTS} agents, and no negative bound"
         raise InputError(cause)
@@ -106,10 +109,8 @@ def audit_protocol(
         retractions.commitments_retractable,
         checks.free_to_leave,
     ):
-        found = check(space)
-        results[check.__name__] = CheckResult(
-            inspect.getdoc(check) or "", not found, *(found or ())
-        )
+        claim, found = inspect.getdoc(check) or "", check(space)
+        results[check.__name__] = CheckResult(claim, not found, *(found or ()))
     criteria = {
         number: Desideratum(name, decided, protocol.statements.get(number))
         for number, (name, *decided) in _CRITERIA.items()

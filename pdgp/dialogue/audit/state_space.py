@@ -14,13 +14,16 @@ from pdgp.support import limits
 from pdgp.support.errors import InputError
 
 Progress = Callable[[int, int], None]
-"""Told how many states have been explored, and how many found."""
+"""A callback that takes the number of states explored and the number found."""
 Watcher = Callable[[int, Any, list[tuple[Any, Any]]], None]
-"""Shown a state's number, the state, and each legal move with its result in full."""
+"""A callback that takes a state's number, the state, and each move with its unabstracted result."""
 
 
 class StateSpace:
-    """States are numbered nearest first, so the first with a fault has a shortest way to it."""
+    """The graph of a protocol's reachable states, with states and moves as numbers.
+
+    States are numbered breadth first, so the first with a fault gives a shortest counterexample.
+    """
 
     def __init__(self, protocol: AnyProtocol, bounds: Bounds) -> None:
         self.protocol = protocol
@@ -54,13 +57,14 @@ class StateSpace:
                 yield move, referee.forced(state, move)
 
     def explore(self, watch: Watcher | None = None, progress: Progress | None = None) -> StateSpace:
+        """Find every state within the bounds, merging those with the same abstraction."""
         known: dict[Any, int] = {}
+        # The list grows during the loop, and so serves as the queue.
         for number, state in enumerate(self.states):
             if len(self.states) > limits.AUDITED_STATES:
                 cause = f"there are over {limits.AUDITED_STATES:,} states within these bounds"
-                raise InputError(
-                    cause, "lower --agents, --plans, --questions, --actions or --points"
-                )
+                hint = "lower --agents, --plans, --questions, --actions or --points"
+                raise InputError(cause, hint)
             if progress and number % 500 == 0:
                 progress(number, len(self.states))
             steps, edges, depth = list(self.successors(state)), {}, self.depths[number] + 1
@@ -95,7 +99,7 @@ class StateSpace:
         return Graph.of_pairs(len(self.states), edges).component_members()
 
     def way(self, start: int, arrives: Callable[[int, int], bool]) -> list[int] | None:
-        """The fewest moves from a state until a move and the state after it pass a test."""
+        """The fewest moves from a state until `arrives` accepts a move and its result."""
         queue, ways = [start], {start: tuple[int, ...]()}
         for number in queue:
             for label, following in self.edges[number].items():

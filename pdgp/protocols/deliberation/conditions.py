@@ -93,10 +93,9 @@ def first_in_turn(state: Deliberation, move: Speech) -> str | None:
 
 @needs("the option has not been proposed", "new-option")
 def new_option(state: Deliberation, move: Speech) -> str | None:
-    earlier = state.options.get(move.option)
-    return (
-        f"{earlier.by} has already proposed {move.option}, in {earlier.move}" if earlier else None
-    )
+    if earlier := state.options.get(move.option):
+        return f"{earlier.by} has already proposed {move.option}, in {earlier.move}"
+    return None
 
 
 @needs("both options have been proposed")

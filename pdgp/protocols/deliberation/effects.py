@@ -32,6 +32,7 @@ def _claims_after(state: Deliberation, move: Speech) -> HashTrieSet[tuple[str, T
 
 
 def _posted(state: Deliberation, move: Speech, target: Post | None, **changes: Any) -> Deliberation:
+    """The state with a proposal or reply on record, and its speaker's commitments updated."""
     posts, point = state.posts, move.point
     if target:
         replies = target.replies.insert(point)
@@ -61,7 +62,7 @@ def attack(state: Deliberation, move: Speech) -> Deliberation:
 
 
 def surrender(state: Deliberation, move: Speech) -> Deliberation:
-    """Conceding a premise is not surrendering to its argument."""
+    """Play a surrendering reply. To concede only a premise is not to surrender to its argument."""
     target, forest, options = state.posts[move.target], state.forest, state.options
     if move.claim == target.move.claim:
         target = structs.replace(target, surrendered=target.surrendered | {move.speaker})

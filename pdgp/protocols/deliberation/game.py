@@ -52,6 +52,8 @@ _STATEMENTS = {
 
 
 class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
+    """The deliberation protocol, as the engine sees it."""
+
     name = "deliberation"
     referee = DELIBERATION
     settings: Mapping[str, str] = {"goal": "goal", "relevance": "on"}
@@ -66,9 +68,8 @@ class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
             hint = "expected lines such as agents: a1, a2 and goal: enjoy_dinner"
             raise InputError("a deliberation needs its agents and their goal", hint)
         if (switch := header.settings.get("relevance", "on").lower()) not in _SWITCH:
-            raise InputError(
-                f"relevance cannot be {switch}", "expected on or off", about=["relevance"]
-            )
+            hint = "expected on or off"
+            raise InputError(f"relevance cannot be {switch}", hint, about=["relevance"])
         try:
             goal = parse_formula(header.settings["goal"])
         except InputError as error:
@@ -94,16 +95,13 @@ class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
         orderings: dict[str, list[str]] = {agent: [] for agent in state.agents}
         for agent, statement in sorted(state.rankings.statements()):
             orderings[agent].append(statement)
+        options = {
+            name: {"status": state.status(name), "by": state.options[name].by, "rank": ranks[name]}
+            for name in state.proposed()
+        }
         return {
             "turn": None if state.finished else state.speaker,
-            "options": {
-                name: {
-                    "status": state.status(name),
-                    "by": state.options[name].by,
-                    "rank": ranks[name],
-                }
-                for name in state.proposed()
-            },
+            "options": options,
             "orderings": orderings,
             "leading": leading_option(state),
             "moves": {reply.id: reply._asdict() for reply in self.replies(state)},
@@ -111,15 +109,13 @@ class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
 
     def summary(self, state: Deliberation) -> Iterator[str]:
         if options := ranked_options(state):
-            yield (
-                "options, best first: "
-                f"{listed((f'{o} {state.status(o)}' for o in options), most=20)}"
-            )
+            statuses = (f"{option} {state.status(option)}" for option in options)
+            yield f"options, best first: {listed(statuses, most=20)}"
         if not state.finished:
             yield f"it is {state.speaker}'s turn"
 
     def replies(self, state: Deliberation) -> Iterator[Reply]:
-        """Nothing attacks a surrender, so it is in."""
+        """The proposals and replies. A surrender cannot be attacked, so it is always in."""
         statuses = dict(state.forest.statuses())
         for move in state.moves():
             status = "in" if statuses.get(move.id, True) else "out"
@@ -141,7 +137,10 @@ class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
         return Bounds(agents, questions=0, actions=0, points=4)
 
     def within(self, state: Deliberation, bounds: Bounds) -> bool:
-        """Options are named in order. Points are replies and statements of preference."""
+        """Whether a state is within the bounds. Points are replies and stated preferences.
+
+        Options must be proposed in the order P1, P2, ..., as any other order only renames them.
+        """
         points = len(state.posts) - len(state.options) + len(list(state.rankings.statements()))
         in_order = all(name == f"P{each.number + 1}" for name, each in state.options.items())
         return in_order and (bounds.points is None or points <= bounds.points)
@@ -150,7 +149,7 @@ class DeliberationGame(Protocol[Deliberation, Speech, Choices]):
         return Choices([f"P{n + 1}" for n in range(bounds.plans)], Term("reason"), by_place=True)
 
     def may_agree(self, state: Deliberation, bounds: Bounds) -> bool:
-        """While some option is justifiable or yet to be proposed."""
+        """Whether it is not over, and some option is justifiable or yet to be proposed."""
         standing = any(state.status(each) is OptionStatus.JUSTIFIABLE for each in state.options)
         return not state.finished and (standing or len(state.options) < bounds.plans)
 

@@ -56,7 +56,7 @@ TARGETS = ATTACKS | SURRENDERS
 
 
 class Speech(Struct, frozen=True, gc=False):
-    """A proposal or reply with no `id` gets `mN`, where it is the Nth such move."""
+    """A move in a deliberation. The Nth proposal or reply gets the id `mN` if it has none."""
 
     locution: SpeechAct
     speaker: str
@@ -69,7 +69,7 @@ class Speech(Struct, frozen=True, gc=False):
 
     @property
     def point(self) -> tuple[object, ...]:
-        """What makes two moves repeat each other."""
+        """What a move says, less its id and target. Moves with equal points are repetitions."""
         return self.speaker, self.locution, self.option, frozenset(self.premises), self.claim
 
     @property

@@ -9,8 +9,10 @@ from pdgp.protocols.deliberation.state import Deliberation, OptionStatus
 
 
 def ranked_options(state: Deliberation) -> list[str]:
-    """Justifiable before defensible before invalid. Within each class they are ranked as a
-    scenario's plans are, on the agents' stated orderings; then as they were proposed.
+    """The options, best first: justifiable, then defensible, then invalid.
+
+    Within a status they are ranked as a scenario's plans are, on the agents' stated orderings. Ties
+    go to the one proposed first.
     """
     status = {option: state.status(option) for option in state.proposed()}
     ranked: list[str] = []

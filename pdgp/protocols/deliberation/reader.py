@@ -1,4 +1,4 @@
-"""How a deliberation's transcript is read beyond its rules: authority, content and slips."""
+"""Checking a deliberation against a scenario, and recovering from a faulty move."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ A = SpeechAct
 
 
 class DeliberationReader(Reader[Deliberation, Speech]):
+    """Checks that each proposal is a plan of the scenario, made with authority."""
+
     def __init__(self, scenario: Scenario | None) -> None:
         super().__init__()
         self._scenario = scenario
@@ -34,15 +36,18 @@ class DeliberationReader(Reader[Deliberation, Speech]):
             yield Violation(line, "content", f"the scenario has no plan {move.option}", hint)
 
     def readings(self, states: Sequence[Deliberation], move: Speech) -> Iterator[Deliberation]:
-        """It stands, in its speaker's turn or out of it, so long as it fits into a tree."""
+        """Suppose that a faulty move stands, if it fits into a tree, or else was never made.
+
+        If it was out of turn, the turn may have passed to its speaker or stayed where it was.
+        """
         needed = (conditions.new_id, conditions.fitting_target, conditions.same_subject)
         tests = [each for each in DELIBERATION.rules[move.locution].requires if each in needed]
         for state in states:
             if move.speaker in state.agents and not any(each.test(state, move) for each in tests):
-                seat = state.agents.index(move.speaker)
-                for turn in dict.fromkeys((seat, state.turn)):
-                    fresh = state.has_proposed and turn == state.turn
-                    taken = replace(state, turn=turn, has_proposed=fresh)
+                speakers_turn = state.agents.index(move.speaker)
+                for turn in dict.fromkeys((speakers_turn, state.turn)):
+                    has_proposed = state.has_proposed and turn == state.turn
+                    taken = replace(state, turn=turn, has_proposed=has_proposed)
                     if not (move.other and conditions.known_options.test(state, move)):
                         yield DELIBERATION.forced(taken, move)
             yield state

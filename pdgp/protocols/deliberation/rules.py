@@ -23,7 +23,9 @@ class Choices(NamedTuple):
     options: Sequence[str] = ("OPTION",)
     premise: Term = Term("PREMISE")
     by_place: bool = False
-    """Whether a move's id tells its place in its tree, and not when it was played."""
+    """Whether a move's id gives its place in its tree, and not when it was played. An audit can
+    then merge dialogues that differ only in the order of their moves.
+    """
 
 
 def _proposals(state: Deliberation, move: Speech, choices: Choices) -> Iterator[Speech]:
@@ -33,12 +35,11 @@ def _proposals(state: Deliberation, move: Speech, choices: Choices) -> Iterator[
 
 
 def _replies_to(target: Speech, move: Speech, goal: Term, premise: Term) -> list[Speech]:
-    """Of the speech act of `move`."""
+    """The contents that a reply to `target` could have, with the speech act of `move`."""
     stated = [*target.premises, *filter(None, [target.claim])]
     if move.locution is not A.ARGUE:
-        return [replace(move, claim=each) for each in stated] or [
-            replace(move, option=target.option)
-        ]
+        on_claims = [replace(move, claim=each) for each in stated]
+        return on_claims or [replace(move, option=target.option)]
     if target.locution is A.WHY_PROPOSE:
         return [replace(move, premises=(goal, premise), claim=doing(target.option))]
     if target.locution is A.WHY_REJECT:

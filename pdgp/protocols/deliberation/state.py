@@ -16,6 +16,8 @@ from pdgp.protocols.deliberation.trees import Forest
 
 
 class OptionStatus(StrEnum):
+    """An option is invalid once dropped. Until then it is justifiable if its proposal is in."""
+
     JUSTIFIABLE = "justifiable"
     DEFENSIBLE = "defensible"
     INVALID = "invalid"
@@ -32,6 +34,8 @@ class Post(Struct, frozen=True, gc=False):
 
 
 class Option(Struct, frozen=True, gc=False):
+    """An option: its place among the proposals, its proposer and the id of the proposal."""
+
     number: int
     by: str
     move: str
@@ -40,16 +44,16 @@ class Option(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class Deliberation:
-    """Two are equal if the same has been said, in whichever order."""
+    """The state of a deliberation. Two are equal if the same has been said, in any order."""
 
     agents: tuple[str, ...]
     goal: Term
     relevance: bool = True
     turn: int = 0
     skips: int = 0
-    """In a row."""
+    """The number of skips in a row."""
     has_proposed: bool = False
-    """In this turn."""
+    """Whether the speaker has proposed in this turn."""
     posts: HashTrieMap[str, Post] = field(default_factory=HashTrieMap)
     options: HashTrieMap[str, Option] = field(default_factory=HashTrieMap)
     rankings: Rankings = field(default_factory=Rankings)

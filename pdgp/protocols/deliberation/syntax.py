@@ -53,6 +53,7 @@ class _SpeechBuilder(Transformer[Token, Any]):
         return unquoted(children[0].value)
 
     def move(self, children: list[Any]) -> Speech:
+        # Not isinstance: a Token is a str too, and only the target is a plain one.
         target = children.pop() if type(children[-1]) is str else ""
         content = children.pop() if isinstance(children[-1], _Content) else _Content()
         *label, speaker, word = (unquoted(token.value) for token in children)

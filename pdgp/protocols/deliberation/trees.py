@@ -28,7 +28,10 @@ class _Place(NamedTuple):
 
 
 class _Path(NamedTuple):
-    """Bit n of each mask is about the node n below the top."""
+    """A downward path in a tree. Bit n of each mask is about the node n below its top.
+
+    `beaten` marks the nodes that have an attacker which is in and lies on another path.
+    """
 
     bottom: str
     length: int = 1
@@ -37,6 +40,8 @@ class _Path(NamedTuple):
 
     @property
     def top_is_in(self) -> bool:
+        # Status alternates upwards from the highest marked node, or else from the bottom one, which
+        # is in.
         fixed = self.beaten | self.settled
         first = (fixed & -fixed).bit_length() - 1 if fixed else self.length - 1
         return (not fixed or bool(self.settled >> first & 1)) == (first % 2 == 0)
@@ -54,33 +59,33 @@ class _Path(NamedTuple):
 
 
 class Forest(NamedTuple):
+    """The reply trees of a deliberation, with the dialogical status of each move."""
+
     places: HashTrieMap[str, _Place] = HashTrieMap()
     paths: HashTrieMap[str, _Path] = HashTrieMap()
-    """By the node at the top of each."""
-    threats: HashTrieMap[str, int] = HashTrieMap()
+    """Each path, keyed by the node at its top."""
+    attackers_in: HashTrieMap[str, int] = HashTrieMap()
     """How many of a node's attackers are in, leaving out the one on its own path."""
 
     def with_root(self, node: str) -> Forest:
-        place = _Place(0, node, node, node)
-        return Forest(
-            self.places.insert(node, place), self.paths.insert(node, _Path(node)), self.threats
-        )
+        places = self.places.insert(node, _Place(0, node, node, node))
+        return Forest(places, self.paths.insert(node, _Path(node)), self.attackers_in)
 
     def with_attack(self, node: str, target: str) -> Forest:
-        places, paths, threats = self._ending_at(target)
+        places, paths, attackers_in = self._ending_at(target)
         above = places[target]
         hop = places[above.jump]
         doubles = above.depth - hop.depth == hop.depth - places[hop.jump].depth
         place = _Place(above.depth + 1, target, hop.jump if doubles else target, above.root)
         longer = paths[above.root].joined(_Path(node))
-        return Forest(places.insert(node, place), paths.insert(above.root, longer), threats)
+        return Forest(places.insert(node, place), paths.insert(above.root, longer), attackers_in)
 
     def with_settled(self, node: str) -> Forest:
-        """The node is in from now on, whatever attacks it."""
-        places, paths, threats = self._ending_at(node)
+        """The forest in which this node is in for good, whatever attacks it."""
+        places, paths, attackers_in = self._ending_at(node)
         depth, _, _, root = places[node]
         path = paths[root]._replace(settled=paths[root].settled | 1 << depth)
-        return Forest(places, paths.insert(root, path), threats)
+        return Forest(places, paths.insert(root, path), attackers_in)
 
     def root_of(self, node: str) -> str:
         return self.places[node].root
@@ -98,17 +103,17 @@ class Forest(NamedTuple):
         for path in self.paths.values():
             node, is_in = path.bottom, False
             for settled in format(path.settled, f"0{path.length}b"):
-                is_in = settled == "1" or not (is_in or self.threats.get(node, 0))
+                is_in = settled == "1" or not (is_in or self.attackers_in.get(node, 0))
                 yield node, is_in
                 node = self.places[node].parent
 
     def _ending_at(self, node: str) -> Forest:
         """The same trees, with the root's path ending at this node."""
-        places, paths, threats = self
+        places, paths, attackers_in = self
         root = self.root_of(node)
         while (path := paths[root]).bottom != node:
-            fork = self._meeting(path.bottom, node)
-            depth, count = places[fork].depth, threats.get(fork, 0)
+            fork = self._common_ancestor(path.bottom, node)
+            depth, count = places[fork].depth, attackers_in.get(fork, 0)
             if fork != path.bottom:
                 path, cut = path.split(depth + 1, fork)
                 paths = paths.insert(self._ancestor(cut.bottom, depth + 1), cut)
@@ -119,8 +124,8 @@ class Forest(NamedTuple):
                 paths = paths.remove(top)
             beaten = path.beaten & ~(1 << depth) | bool(count) << depth
             paths = paths.insert(root, path._replace(beaten=beaten))
-            threats = threats.insert(fork, count)
-        return Forest(places, paths, threats)
+            attackers_in = attackers_in.insert(fork, count)
+        return Forest(places, paths, attackers_in)
 
     def _ancestor(self, node: str, depth: int) -> str:
         places = self.places
@@ -128,7 +133,7 @@ class Forest(NamedTuple):
             node = place.jump if places[place.jump].depth >= depth else place.parent
         return node
 
-    def _meeting(self, one: str, other: str) -> str:
+    def _common_ancestor(self, one: str, other: str) -> str:
         """The lowest node that is above or at both."""
         places = self.places
         depth = min(places[one].depth, places[other].depth)

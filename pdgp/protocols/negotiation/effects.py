@@ -12,16 +12,13 @@ from pdgp.protocols.negotiation.state import NegotiationState
 
 
 def on_record(state: NegotiationState, move: Act | None = None, **changes: Any) -> NegotiationState:
+    """The state after any move but a pass. If `move` is given, it may not be said again."""
     return replace(state, passes=0, said=state.said.insert(move) if move else state.said, **changes)
 
 
 def demand(state: NegotiationState, move: Act) -> NegotiationState:
-    return on_record(
-        state,
-        move,
-        demands=state.demands.insert(state.pair, False),
-        offers=state.offers.discard(state.back),
-    )
+    demands = state.demands.insert(state.pair, False)
+    return on_record(state, move, demands=demands, offers=state.offers.discard(state.back))
 
 
 def offer(state: NegotiationState, move: Act) -> NegotiationState:
@@ -35,9 +32,8 @@ def plan_threat(state: NegotiationState, move: Act) -> NegotiationState:
 
 
 def agent_threat(state: NegotiationState, move: Act) -> NegotiationState:
-    return on_record(
-        state, move, threats=state.threats.insert(state.pair, MoveContent(move).threat)
-    )
+    threats = state.threats.insert(state.pair, MoveContent(move).threat)
+    return on_record(state, move, threats=threats)
 
 
 def challenge(state: NegotiationState, move: Act) -> NegotiationState:

@@ -50,13 +50,13 @@ _STATEMENTS = {
 
 
 def deal_json(deal: Deal) -> dict[str, object]:
-    return deal._asdict() | {
-        "gives": list(map(str, deal.gives)),
-        "takes": list(map(str, deal.takes)),
-    }
+    gives, takes = list(map(str, deal.gives)), list(map(str, deal.takes))
+    return deal._asdict() | {"gives": gives, "takes": takes}
 
 
 class NegotiationGame(Protocol[NegotiationState, Act, Topics]):
+    """The negotiation protocol, as the engine sees it."""
+
     name = "negotiation"
     referee = NEGOTIATION
     complete_forms = True
@@ -66,15 +66,13 @@ class NegotiationGame(Protocol[NegotiationState, Act, Topics]):
 
     def start(self, header: Header) -> NegotiationState:
         if not header.agents:
-            raise InputError(
-                "a negotiation needs its agents", "expected a line such as agents: a, b"
-            )
+            hint = "expected a line such as agents: a, b"
+            raise InputError("a negotiation needs its agents", hint)
         order = Audience.parse(header.settings.get("hierarchy", ""))
         for name in set(order.values) - set(header.agents):
             raise unknown("agent", name, header.agents)
-        return NegotiationState.of(
-            header.agents, frozenset(p for p in permutations(header.agents, 2) if order.prefers(*p))
-        )
+        commands = frozenset(p for p in permutations(header.agents, 2) if order.prefers(*p))
+        return NegotiationState.of(header.agents, commands)
 
     def finished(self, state: NegotiationState) -> bool:
         return state.finished
@@ -85,24 +83,21 @@ class NegotiationGame(Protocol[NegotiationState, Act, Topics]):
     def commitments(self, state: NegotiationState) -> dict[str, list[str]]:
         held: dict[str, list[str]] = {agent: [] for agent, _ in state.pairs}
         for pair in state.pairs:
+            speaker, hearer = pair
             if deal := state.offers.get(pair) or state.deals.get(pair):
-                held[pair[0]].append(str(deal))
-                held[pair[1]] += [str(deal)] if pair in state.deals else []
+                held[speaker].append(str(deal))
+                if pair in state.deals:
+                    held[hearer].append(str(deal))
             if threat := state.threats.get(pair):
-                held[pair[0]].append(
-                    f"{text(threat[1].action.call)} if {pair[1]} allows {text(threat[0])}"
-                )
+                condition, action = text(threat[0]), text(threat[1].action.call)
+                held[speaker].append(f"{action} if {hearer} allows {condition}")
         return held
 
     def details(self, state: NegotiationState) -> dict[str, object]:
         return {
             "turn": None if state.finished else state.pair,
-            "agreements": [
-                deal_json(state.deals[pair]) for pair in state.pairs if pair in state.deals
-            ],
-            "offers": [
-                deal_json(state.offers[pair]) for pair in state.pairs if pair in state.offers
-            ],
+            "agreements": [deal_json(state.deals[p]) for p in state.pairs if p in state.deals],
+            "offers": [deal_json(state.offers[p]) for p in state.pairs if p in state.offers],
         }
 
     def summary(self, state: NegotiationState) -> list[str]:
@@ -123,17 +118,19 @@ class NegotiationGame(Protocol[NegotiationState, Act, Topics]):
         return Bounds(agents, plans=1, questions=0, actions=2, points=5 if agents == 2 else 3)
 
     def within(self, state: NegotiationState, bounds: Bounds) -> bool:
-        """Points are demands, offers, threats and persuasions."""
+        """Whether a state is within the bounds.
+
+        Points are demands, offers, threats and persuasions.
+        """
         return bounds.points is None or len(state.said) <= bounds.points
 
     def menu(self, bounds: Bounds) -> Topics:
-        """Plans are goals to demand, and actions are prices to ask."""
-        return Topics(
-            tuple(f"goal{n + 1}" for n in range(bounds.plans)), tuple(range(max(1, bounds.actions)))
-        )
+        """An audit's choices: `plans` counts the goals to demand, and `actions` the prices."""
+        goals = tuple(f"goal{n + 1}" for n in range(bounds.plans))
+        return Topics(goals, prices=tuple(range(max(1, bounds.actions))))
 
     def may_agree(self, state: NegotiationState, bounds: Bounds) -> bool:
-        """While an offer stands, and its buyer has a turn to come."""
+        """Whether an offer stands, and its buyer has a turn to come."""
         return bool(state.offers) and not state.quiet
 
 

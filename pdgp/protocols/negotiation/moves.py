@@ -20,7 +20,7 @@ from pdgp.tdelp.syntax import parse_program
 
 
 class Performative(StrEnum):
-    """The paper's six speech acts, and then three that close things."""
+    """The paper's six speech acts, then three to accept, to withdraw and to end a turn."""
 
     DEMAND = "demand"
     OFFER = "offer"
@@ -83,22 +83,15 @@ def step_term(step: ScheduledAction) -> Term:
 
 
 def step_of(term: Term, by: str) -> ScheduledAction:
-    """To another agent, a step has no needs and no cost."""
+    """The step that a `does` term describes. Its preconditions and cost are not told."""
     call, *gives = term.arguments or [term]
-    if (
-        term.name != "does"
-        or call.start is None
-        or call.duration is None
-        or call.start % 1
-        or call.duration % 1
-    ):
-        raise InputError(
-            f"cannot read the step {term}", "expected does(CALL at START for DURATION, EFFECT, ...)"
-        )
-    action = TemporalAction(
-        literal_of(call), by, (), tuple(map(literal_of, gives)), int(call.duration), 0
-    )
-    return ScheduledAction(action, int(call.start))
+    start, duration = call.start, call.duration
+    if term.name != "does" or start is None or duration is None or start % 1 or duration % 1:
+        hint = "expected does(CALL at START for DURATION, EFFECT, ...)"
+        raise InputError(f"cannot read the step {term}", hint)
+    effects = tuple(map(literal_of, gives))
+    action = TemporalAction(literal_of(call), by, (), effects, int(duration), 0)
+    return ScheduledAction(action, int(start))
 
 
 def steps_term(name: str, steps: Iterable[ScheduledAction]) -> Term:
@@ -110,7 +103,7 @@ def steps_of(term: Term, by: str) -> tuple[ScheduledAction, ...]:
 
 
 def act(locution: Performative, speaker: str, hearer: str, *content: object) -> Act:
-    """Whatever is not a term is written out as a name."""
+    """A move from speaker to hearer. Content that is not a term is written out as a name."""
     terms = (each if isinstance(each, Term) else Term(str(each)) for each in (hearer, *content))
     return Act(locution, speaker, tuple(terms))
 
@@ -121,7 +114,7 @@ def offer(deal: Deal, told: Iterable[Statement] = ()) -> Act:
 
 
 class MoveContent:
-    """The parts of a move."""
+    """A move's terms by name, read on demand as a price, deal, threat, goal or statements."""
 
     def __init__(self, move: Act) -> None:
         signature = SIGNATURES[Performative(move.locution)]
@@ -134,18 +127,15 @@ class MoveContent:
 
     @property
     def price(self) -> int:
-        if not (
-            (price := self.parts["price"].name).isascii() and price.isdigit() and len(price) < 10
-        ):
+        price = self.parts["price"].name
+        if not (price.isascii() and price.isdigit() and len(price) < 10):
             raise InputError(f"the price cannot be {price}", "expected a whole number")
         return int(price)
 
     @property
     def deal(self) -> Deal:
-        gives, takes = (
-            steps_of(self.parts["gives"], self.speaker),
-            steps_of(self.parts["takes"], self.hearer),
-        )
+        gives = steps_of(self.parts["gives"], self.speaker)
+        takes = steps_of(self.parts["takes"], self.hearer)
         return Deal(self.speaker, self.hearer, self.price, gives, takes)
 
     @property
@@ -154,11 +144,8 @@ class MoveContent:
 
     @property
     def goal(self) -> Goal:
-        return (
-            parse_program(f"goal {self.parts['goal'].name}.")
-            .common.goals[0]
-            ._replace(owner=self.speaker)
-        )
+        program = parse_program(f"goal {self.parts['goal'].name}.")
+        return program.common.goals[0]._replace(owner=self.speaker)
 
     @property
     def statements(self) -> list[Statement]:

@@ -18,21 +18,17 @@ def narrated(move: Act) -> str | None:
         case Performative.OFFER:
             return f"{speaker} offers: {content.deal}."
         case Performative.PLAN_THREAT:
-            return (
-                f"{speaker} tells {hearer} that {parts['seller']}'s offer would fail, given {told}."
-            )
+            seller = parts["seller"]
+            return f"{speaker} tells {hearer} that {seller}'s offer would fail, given {told}."
         case Performative.AGENT_THREAT:
             condition, step = content.threat
-            return (
-                f"{speaker} threatens {hearer} with {text(step.action.call)}, "
-                f"should {text(condition)} come about."
-            )
+            call = text(step.action.call)
+            return f"{speaker} threatens {hearer} with {call}, should {text(condition)} come about."
         case Performative.PERSUASION:
             rival, steps = parts["seller"].name, listed(map(str, steps_of(parts["gives"], "")))
             option = "it can manage alone" if rival == speaker else f"{rival} offers {steps}"
-            return (
-                f"{speaker} tells {hearer} that {option}, so it must ask less than {content.price}."
-            )
+            price = content.price
+            return f"{speaker} tells {hearer} that {option}, so it must ask less than {price}."
         case Performative.CHALLENGE:
             return f"{speaker} challenges {hearer}: the demand cannot be met, given {told}."
         case Performative.ACCEPT:

@@ -1,4 +1,4 @@
-"""How a negotiation's transcript is read beyond its rules."""
+"""Recovering from a faulty move in a negotiation's transcript."""
 
 from __future__ import annotations
 
@@ -14,9 +14,10 @@ from pdgp.protocols.negotiation.state import NegotiationState
 
 class NegotiationReader(Reader[NegotiationState, Act]):
     def readings(self, states: Sequence[NegotiationState], move: Act) -> Iterator[NegotiationState]:
-        """Some passes may be missing."""
+        """Suppose that the passes before a move out of turn were left out, or else ignore it."""
         for state in states:
             if (pair := (move.speaker, move.terms[0].name)) in state.pairs:
                 moved = replace(state, turn=state.pairs.index(pair))
-                yield from filter(None, [NEGOTIATION.after(moved, move)])
+                if following := NEGOTIATION.after(moved, move):
+                    yield following
             yield state

@@ -23,10 +23,8 @@ class Topics(NamedTuple):
 
 def _forms(state: NegotiationState, move: Act, topics: Topics) -> Iterator[Act]:
     (speaker, hearer), locution = state.pair, Performative(move.locution)
-    step, sellers = (
-        ScheduledAction(TemporalAction(("ACTION",), speaker), 0),
-        dict.fromkeys(one for one, _ in state.pairs),
-    )
+    step = ScheduledAction(TemporalAction(("ACTION",), speaker), 0)
+    sellers = dict.fromkeys(one for one, _ in state.pairs)
     if speaker != move.speaker:
         return
     if locution is Performative.OFFER:
@@ -39,9 +37,8 @@ def _forms(state: NegotiationState, move: Act, topics: Topics) -> Iterator[Act]:
         Performative.PERSUASION: [(topics.prices[0], seller, Term("gives")) for seller in sellers],
         Performative.WITHDRAW: [("offer",), ("threat",)],
     }
-    yield from (
-        act(locution, speaker, hearer, *content) for content in contents.get(locution, [()])
-    )
+    for content in contents.get(locution, [()]):
+        yield act(locution, speaker, hearer, *content)
 
 
 _ROWS = {
@@ -55,11 +52,8 @@ _ROWS = {
     Performative.WITHDRAW: ((c.standing,), effects.withdraw),
     Performative.PASS: ((c.obeyed,), effects.pass_turn),
 }
-NEGOTIATION: Referee[NegotiationState, Act, Topics] = Referee(
-    (
-        Rule(say, say, (c.in_turn, *requires), effect, forms=_forms)
-        for say, (requires, effect) in _ROWS.items()
-    ),
-    Act.blank,
-    Topics(),
-)
+_RULES = [
+    Rule(locution, locution, (c.in_turn, *requires), effect, forms=_forms)
+    for locution, (requires, effect) in _ROWS.items()
+]
+NEGOTIATION: Referee[NegotiationState, Act, Topics] = Referee(_RULES, Act.blank, Topics())

@@ -19,11 +19,12 @@ class NegotiationState(Struct, frozen=True, gc=False):
 
     pairs: tuple[Pair, ...]
     commands: frozenset[Pair]
+    """The hierarchy, as pairs of a superior and a subordinate."""
     turn: int = 0
     passes: int = 0
-    """In a row."""
+    """The number of passes in a row."""
     demands: HashTrieMap[Pair, bool] = HashTrieMap()
-    """Each with whether it has been answered."""
+    """For each pair with a demand, whether it has been answered."""
     offers: HashTrieMap[Pair, Deal] = HashTrieMap()
     threats: HashTrieMap[Pair, tuple[Lit, ScheduledAction]] = HashTrieMap()
     deals: HashTrieMap[Pair, Deal] = HashTrieMap()
@@ -35,10 +36,12 @@ class NegotiationState(Struct, frozen=True, gc=False):
 
     @property
     def pair(self) -> Pair:
+        """The speaker and the hearer whose turn it is."""
         return self.pairs[self.turn]
 
     @property
     def back(self) -> Pair:
+        """The current pair reversed: the key of what the hearer has put to the speaker."""
         return self.pair[1], self.pair[0]
 
     @property

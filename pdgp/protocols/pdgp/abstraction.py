@@ -1,4 +1,4 @@
-"""A PDGP state, less all that can no longer affect which moves are legal or what is agreed."""
+"""State abstraction for audits: dropping what cannot affect the legal moves or the outcome."""
 
 from __future__ import annotations
 

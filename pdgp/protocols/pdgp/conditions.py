@@ -59,10 +59,8 @@ def present(state: Dialogue, move: Move) -> str | None:
     if move.speaker in state.present:
         return None
     went = "has left" if move.speaker in state.left else "has not entered"
-    return (
-        f"{move.speaker} {went} dialogue {state.name}, which "
-        f"has {listed(sorted(state.present)) or 'nobody'}"
-    )
+    agents = listed(sorted(state.present)) or "nobody"
+    return f"{move.speaker} {went} dialogue {state.name}, which has {agents}"
 
 
 @needs("at least two agents are in it")
@@ -92,16 +90,12 @@ def new_plan(state: Dialogue, move: Move) -> str | None:
 def plan_is_open(state: Dialogue, move: Move) -> str | None:
     if state.proposal and move.plan in (state.proposal.plan, state.proposal.new_name):
         return None
-    earlier = state.closed.get(move.plan)
-    fate = (
-        f"has already been {earlier.outcome}"
-        if earlier
-        else f"has not been proposed in dialogue {state.name}"
-    )
-    return (
-        f"plan {move.plan} {fate}; "
-        f"{f'{state.proposal.plan} is' if state.proposal else 'no plan is'} open"
-    )
+    if earlier := state.closed.get(move.plan):
+        fate = f"has already been {earlier.outcome}"
+    else:
+        fate = f"has not been proposed in dialogue {state.name}"
+    current = state.proposal.plan if state.proposal else "no plan"
+    return f"plan {move.plan} {fate}; {current} is open"
 
 
 @needs("the plan is the open proposal, or an unused name for its refinement")
@@ -110,7 +104,8 @@ def plan_or_refinement(state: Dialogue, move: Move) -> str | None:
     return None if may_rename and move.plan not in state.closed else plan_is_open.test(state, move)
 
 
-def _awaited(state: Dialogue) -> str | None:
+@needs("no attack is pending", ONE_ATTACK)
+def no_attack(state: Dialogue, move: Move) -> str | None:
     if not (state.proposal and (attack := state.proposal.attack)):
         return None
     asked = attack.move
@@ -120,19 +115,12 @@ def _awaited(state: Dialogue) -> str | None:
     )
 
 
-@needs("no attack is pending", ONE_ATTACK)
-def no_attack(state: Dialogue, move: Move) -> str | None:
-    return _awaited(state)
-
-
 @needs("no attack is pending, unless its defender asks for Refining", ONE_ATTACK)
 def no_attack_or_reply(state: Dialogue, move: Move) -> str | None:
     attack = state.open.attack
-    return (
-        None
-        if attack and attack.defender == move.speaker and move.stage is Stage.REFINING
-        else _awaited(state)
-    )
+    if attack and attack.defender == move.speaker and move.stage is Stage.REFINING:
+        return None
+    return no_attack.test(state, move)
 
 
 @needs("the question is in the catalogue")
@@ -151,11 +139,8 @@ def may_attack(state: Dialogue, move: Move) -> str | None:
 
 @needs("the speaker has not accepted the plan")
 def not_accepted(state: Dialogue, move: Move) -> str | None:
-    return (
-        f"{move.speaker} has already accepted {move.plan}"
-        if move.speaker in state.open.accepted_by
-        else None
-    )
+    accepted = move.speaker in state.open.accepted_by
+    return f"{move.speaker} has already accepted {move.plan}" if accepted else None
 
 
 @needs("the speaker has not put this question on this element", NO_REPEATS)
@@ -179,11 +164,9 @@ def answers(*kinds: Locution) -> Precondition:
 @needs("the speaker is the one attacked")
 def defender(state: Dialogue, move: Move) -> str | None:
     attack = state.open.attack
-    return (
-        f"it is for {attack.defender} to answer"
-        if attack and attack.defender != move.speaker
-        else None
-    )
+    if attack and attack.defender != move.speaker:
+        return f"it is for {attack.defender} to answer"
+    return None
 
 
 @needs("the speaker did not make the attack")
@@ -210,15 +193,15 @@ def not_before_responses(state: Dialogue, move: Move) -> str | None:
 def same_question(state: Dialogue, move: Move) -> str | None:
     assert state.open.attack
     asked = state.open.attack.move
-    if move.question == asked.question and (
-        move.element in (None, asked.element) or UNREAD in (move.element, asked.element)
-    ):
+    same_element = move.element in (None, asked.element) or UNREAD in (move.element, asked.element)
+    if move.question == asked.question and same_element:
         return None
     return f"what awaits an answer is {asked.question} on {asked.element}"
 
 
 @needs("no action is undecided")
 def all_decided(state: Dialogue, move: Move) -> str | None:
+    # Only 20 are looked at, so that the cost does not grow with the dialogue.
     steps = sorted(str(each.step) for each in islice(state.open.undecided.values(), 20))
     return f"no decision has been made on {listed(steps, most=3)}" if steps else None
 
@@ -231,12 +214,9 @@ def other_stage(state: Dialogue, move: Move) -> str | None:
 
 @needs("the speaker has not asked for this since the last new action", NO_REPEATS)
 def new_request(state: Dialogue, move: Move) -> str | None:
-    repeated = (move.speaker, move.stage) in state.open.requests_made
-    return (
-        f"{move.speaker} has already asked for {move.stage}, with no new action since"
-        if repeated
-        else None
-    )
+    if (move.speaker, move.stage) in state.open.requests_made:
+        return f"{move.speaker} has already asked for {move.stage}, with no new action since"
+    return None
 
 
 @needs("another agent asked for this stage, and the speaker has not yet replied")
@@ -260,10 +240,8 @@ def undecided(state: Dialogue, move: Move) -> str | None:
     assert move.action
     if slot(move.action) in state.open.undecided:
         return None
-    return (
-        f"{move.action} is not awaiting a decision; "
-        f"{all_decided.test(state, move) or 'no action is'}"
-    )
+    awaiting = all_decided.test(state, move) or "no action is"
+    return f"{move.action} is not awaiting a decision; {awaiting}"
 
 
 @needs("another agent proposed it, and the speaker has not accepted it")
@@ -272,22 +250,16 @@ def anothers_action(state: Dialogue, move: Move) -> str | None:
     assert amendment
     if amendment.by == move.speaker:
         return f"{move.speaker} proposed {move.action}; it is for the others to decide on it"
-    return (
-        f"{move.speaker} has already accepted {move.action}"
-        if move.speaker in amendment.accepted_by
-        else None
-    )
+    accepted = move.speaker in amendment.accepted_by
+    return f"{move.speaker} has already accepted {move.action}" if accepted else None
 
 
 @needs("the speaker proposed it")
 def own_action(state: Dialogue, move: Move) -> str | None:
     amendment = state.amendment(move.action)
     assert amendment
-    return (
-        None
-        if amendment.by == move.speaker
-        else f"only {amendment.by}, who proposed it, may retract {move.action}"
-    )
+    own = amendment.by == move.speaker
+    return None if own else f"only {amendment.by}, who proposed it, may retract {move.action}"
 
 
 @needs("each plan named has been accepted")
@@ -306,11 +278,8 @@ def first_agreement(state: Dialogue, move: Move) -> str | None:
 
 @needs("it names the same plan as any earlier agree")
 def same_selection(state: Dialogue, move: Move) -> str | None:
-    return (
-        None
-        if state.selected in ("", move.plan)
-        else f"the plan being agreed on is {state.selected}"
-    )
+    same = state.selected in ("", move.plan)
+    return None if same else f"the plan being agreed on is {state.selected}"
 
 
 @needs("the speaker has not ranked these two plans, and they differ", NO_REPEATS)

@@ -13,6 +13,7 @@ from pdgp.protocols.pdgp.state import (
     Amendment,
     ClosedProposal,
     Commitment,
+    CommitmentKind,
     Dialogue,
     OpenProposal,
     PendingAttack,
@@ -29,7 +30,8 @@ _NOTHING: HashTrieSet[Commitment] = HashTrieSet()
 _NO_REMARKS: HashTrieSet[Remark] = HashTrieSet()
 
 
-def committed(stores: Stores, agent: str, kind: str, content: Term | None) -> Stores:
+def committed(stores: Stores, agent: str, kind: CommitmentKind, content: Term | None) -> Stores:
+    """The commitment stores with one more commitment for an agent, if there is any content."""
     if content is None:
         return stores
     return stores.insert(agent, stores.get(agent, _NOTHING).insert(Commitment(kind, content)))
@@ -42,17 +44,14 @@ def with_proposal(state: Dialogue, stage: Stage | None = None, **changes: Any) -
 
 def _closed(state: Dialogue, outcome: ProposalStatus, stores: Stores) -> Dialogue:
     proposal, closed, accepted = state.open, state.closed, state.accepted
-    name, record = (
-        proposal.plan,
-        ClosedProposal(proposal.proponent, outcome, stores, proposal.adopted),
-    )
+    name = proposal.plan
+    record = ClosedProposal(proposal.proponent, outcome, stores, proposal.adopted)
     if outcome is ProposalStatus.ACCEPTED and proposal.new_name:
         closed = closed.insert(name, ClosedProposal(proposal.proponent, ProposalStatus.REFINED))
         old, new = (Commitment("proposal", Term(each)) for each in (name, proposal.new_name))
-        renamed = HashTrieMap(
-            {agent: held.discard(old).insert(new) for agent, held in stores.items()}
-        )
-        name, record = proposal.new_name, replace(record, stores=renamed, original=name)
+        renamed = {agent: held.discard(old).insert(new) for agent, held in stores.items()}
+        record = replace(record, stores=HashTrieMap(renamed), original=name)
+        name = proposal.new_name
     if outcome is ProposalStatus.ACCEPTED:
         accepted = accepted.insert(name)
     return replace(
@@ -66,9 +65,8 @@ def _closed(state: Dialogue, outcome: ProposalStatus, stores: Stores) -> Dialogu
 
 
 def enter(state: Dialogue, move: Move) -> Dialogue:
-    return replace(
-        state, stage=state.stage or Stage.OPENING, present=state.present | {move.speaker}
-    )
+    stage = state.stage or Stage.OPENING
+    return replace(state, stage=stage, present=state.present | {move.speaker})
 
 
 def propose(state: Dialogue, move: Move) -> Dialogue:
@@ -92,42 +90,33 @@ def restate(state: Dialogue, move: Move) -> Dialogue:
     return _without_acceptances(remark(state, move))
 
 
-def _moved_on(state: Dialogue) -> Dialogue:
+def _without_remarks(state: Dialogue) -> Dialogue:
     return replace(state, remarks=_NO_REMARKS) if state.remarks else state
 
 
 def attack(state: Dialogue, move: Move) -> Dialogue:
     proposal, amendment = state.open, state.amendment(move.element)
+    action = slot(amendment.step) if amendment else None
     return with_proposal(
-        _moved_on(state),
+        _without_remarks(state),
         Stage.REFINING if state.stage is Stage.REFINING else Stage.EVALUATING,
-        attack=PendingAttack(
-            move, state.defender(move.element), slot(amendment.step) if amendment else None
-        ),
+        attack=PendingAttack(move, state.defender(move.element), action),
         said=proposal.said.insert((move.speaker, move.question, move.element)),
         stores=committed(proposal.stores, move.speaker, "challenge", move.evidence),
     )
 
 
 def answer(state: Dialogue, move: Move) -> Dialogue:
-    return with_proposal(
-        state,
-        attack=None,
-        stores=committed(state.open.stores, move.speaker, "answer", move.evidence),
-    )
+    stores = committed(state.open.stores, move.speaker, "answer", move.evidence)
+    return with_proposal(state, attack=None, stores=stores)
 
 
 def concede(state: Dialogue, move: Move) -> Dialogue:
     pending = state.open.attack
     element = pending.move.element if pending else None
-    admitted = Term(
-        "concedes", (Term(move.question), element) if element else (Term(move.question),)
-    )
-    return with_proposal(
-        state,
-        attack=None,
-        stores=committed(state.open.stores, move.speaker, "concession", admitted),
-    )
+    point = (Term(move.question), element) if element else (Term(move.question),)
+    stores = committed(state.open.stores, move.speaker, "concession", Term("concedes", point))
+    return with_proposal(state, attack=None, stores=stores)
 
 
 def accept(state: Dialogue, move: Move) -> Dialogue:
@@ -147,49 +136,39 @@ def _if_all_accept(state: Dialogue) -> Dialogue:
     return _closed(state, ProposalStatus.ACCEPTED, proposal.stores) if unanimous else state
 
 
-def _dropped(proposal: OpenProposal, *agents: str) -> Stores:
-    """What outlasts a fallen proposal: the evidence that others brought against it."""
+def _surviving_stores(proposal: OpenProposal, *agents: str) -> Stores:
+    """The commitments that outlast a fallen proposal: others' evidence against it."""
     kept = {
-        agent: held
+        agent: HashTrieSet(each for each in held if each.kind == "challenge")
         for agent, held in proposal.stores.items()
         if agent not in (proposal.proponent, *agents)
     }
-    return HashTrieMap(
-        {
-            agent: HashTrieSet(c for c in held if c.kind == "challenge")
-            for agent, held in kept.items()
-        }
-    )
+    return HashTrieMap(kept)
 
 
 def reject(state: Dialogue, move: Move) -> Dialogue:
-    stores = committed(_dropped(state.open, move.speaker), move.speaker, "challenge", move.evidence)
+    surviving = _surviving_stores(state.open, move.speaker)
+    stores = committed(surviving, move.speaker, "challenge", move.evidence)
     return _closed(state, ProposalStatus.REJECTED, stores)
 
 
 def retract(state: Dialogue, move: Move) -> Dialogue:
-    return _closed(state, ProposalStatus.RETRACTED, _dropped(state.open))
+    return _closed(state, ProposalStatus.RETRACTED, _surviving_stores(state.open))
 
 
 def propose_change(state: Dialogue, move: Move) -> Dialogue:
     assert move.stage and state.stage
     made = state.open.requests_made | {(move.speaker, move.stage)}
-    return with_proposal(
-        _moved_on(state),
-        Stage.CHANGING,
-        request=Request(move.speaker, move.stage, state.stage),
-        requests_made=made,
-    )
+    request = Request(move.speaker, move.stage, state.stage)
+    state = _without_remarks(state)
+    return with_proposal(state, Stage.CHANGING, request=request, requests_made=made)
 
 
 def accept_change(state: Dialogue, move: Move) -> Dialogue:
     request = state.open.request
     assert request
-    return _if_all_change(
-        with_proposal(
-            state, request=replace(request, accepted_by=request.accepted_by | {move.speaker})
-        )
-    )
+    request = replace(request, accepted_by=request.accepted_by | {move.speaker})
+    return _if_all_change(with_proposal(state, request=request))
 
 
 def _if_all_change(state: Dialogue) -> Dialogue:
@@ -200,17 +179,13 @@ def _if_all_change(state: Dialogue) -> Dialogue:
 
 
 def _without_acceptances(state: Dialogue) -> Dialogue:
-    """An acceptance is of the plan as it stood, so any change to the plan undoes it."""
+    """Undo all acceptances of the open proposal. Each was of the plan before it changed."""
     proposal = state.open
     if not proposal.accepted_by:
         return state
-    plan = Commitment("proposal", Term(proposal.plan))
-    stores = proposal.stores.update(
-        {
-            agent: proposal.stores.get(agent, _NOTHING).discard(plan)
-            for agent in proposal.accepted_by
-        }
-    )
+    plan, stores = Commitment("proposal", Term(proposal.plan)), proposal.stores
+    for agent in proposal.accepted_by:
+        stores = stores.insert(agent, stores.get(agent, _NOTHING).discard(plan))
     return with_proposal(state, accepted_by=frozenset(), new_name="", stores=stores)
 
 
@@ -221,7 +196,7 @@ def _without_request(state: Dialogue) -> Dialogue:
 
 
 def reject_change(state: Dialogue, move: Move) -> Dialogue:
-    """Meanwhile the last agent who had not accepted may have left."""
+    """Restore the earlier stage. The last agent yet to accept the plan may have left since."""
     return _if_all_accept(_without_request(state))
 
 
@@ -244,29 +219,23 @@ def accept_action(state: Dialogue, move: Move) -> Dialogue:
     amendment = proposal.undecided[key]
     amendment = replace(amendment, accepted_by=amendment.accepted_by | {move.speaker})
     stores = committed(proposal.stores, move.speaker, "action", amendment.step)
-    return _if_all_adopt(
-        with_proposal(state, undecided=proposal.undecided.insert(key, amendment), stores=stores),
-        key,
-    )
+    undecided = proposal.undecided.insert(key, amendment)
+    return _if_all_adopt(with_proposal(state, undecided=undecided, stores=stores), key)
 
 
 def _if_all_adopt(state: Dialogue, key: Slot) -> Dialogue:
     proposal, amendment = state.open, state.open.undecided[key]
     if not state.present <= amendment.accepted_by | {amendment.by}:
         return state
-    return with_proposal(
-        state,
-        undecided=proposal.undecided.remove(key),
-        adopted=proposal.adopted.insert(key, amendment),
-    )
+    adopted = proposal.adopted.insert(key, amendment)
+    return with_proposal(state, undecided=proposal.undecided.remove(key), adopted=adopted)
 
 
 def drop_action(state: Dialogue, move: Move) -> Dialogue:
     assert move.action
     state = _without_action(state, slot(move.action))
-    return with_proposal(
-        state, stores=committed(state.open.stores, move.speaker, "challenge", move.evidence)
-    )
+    stores = committed(state.open.stores, move.speaker, "challenge", move.evidence)
+    return with_proposal(state, stores=stores)
 
 
 def _without_action(state: Dialogue, key: Slot) -> Dialogue:
@@ -292,9 +261,8 @@ def prefer(state: Dialogue, move: Move) -> Dialogue:
 
 def agree(state: Dialogue, move: Move) -> Dialogue:
     agreeing = state.agreeing | {move.speaker}
-    return _if_all_agree(
-        replace(state, stage=Stage.SELECTING, selected=move.plan, agreeing=agreeing)
-    )
+    state = replace(state, stage=Stage.SELECTING, selected=move.plan, agreeing=agreeing)
+    return _if_all_agree(state)
 
 
 def _if_all_agree(state: Dialogue) -> Dialogue:
@@ -303,12 +271,12 @@ def _if_all_agree(state: Dialogue) -> Dialogue:
 
 
 def leave(state: Dialogue, move: Move) -> Dialogue:
-    """What the leaver had under way lapses, and what waited only for the leaver goes through."""
+    """Remove an agent. What it had under way lapses, and what awaited only it goes through."""
     leaver = move.speaker
     state = replace(state, present=state.present - {leaver}, left=state.left | {leaver})
     deserted = len(state.present) < 2
     if state.proposal and (deserted or leaver == state.proposal.proponent):
-        state = _closed(state, ProposalStatus.LAPSED, _dropped(state.open))
+        state = _closed(state, ProposalStatus.LAPSED, _surviving_stores(state.open))
     if deserted:
         return replace(state, stage=Stage.CLOSING)
     if state.proposal is None:

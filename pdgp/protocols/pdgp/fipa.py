@@ -58,22 +58,17 @@ def move_of(items: Sequence[Item]) -> Move:
 
 
 def _gather(items: Sequence[Item], fields: dict[str, Term], content: list[Term]) -> None:
+    """Sort items into `fields` and the sections in `content`, looking inside bare brackets."""
     stream = iter(items)
     for item in stream:
-        key = _key(item if isinstance(item, str) else item.name)
-        if key in ("", "content"):
+        label = item if isinstance(item, str) else item.name
+        if (key := _key(label)) in ("", "content"):
             _gather(() if isinstance(item, str) else item.items, fields, content)
-        elif not isinstance(item, str) and section_named(item.name):
-            steps = section_named(item.name) == "plan"
-            content.append(
-                Term(item.name, tuple(_step(t) if steps else t for t in _terms(item.items)))
-            )
+        elif not isinstance(item, str) and (section := section_named(label)):
+            terms = _terms(item.items)
+            content.append(Term(label, tuple(map(_step, terms) if section == "plan" else terms)))
         elif key not in _FIELDS:
-            raise unknown(
-                "field",
-                item if isinstance(item, str) else item.name,
-                (f"{label}:" for label, _ in _LABELS.values()),
-            )
+            raise unknown("field", label, (f"{known}:" for known, _ in _LABELS.values()))
         else:
             value = list(_terms([next(stream, "")] if isinstance(item, str) else item.items))
             if len(value) != 1 or (field := _FIELDS[key]) in fields:
@@ -101,25 +96,21 @@ def _step(term: Term) -> Term:
 
 
 def fipa_text(move: Move) -> str:
+    """A move written in the FIPA-style notation."""
+
     def labelled(field: str, value: object) -> str:
         label, inner = _LABELS[field]
-        text = (
-            written(value)
-            if isinstance(value, str)
-            else f"action({value})"
-            if field == "action"
-            else value
-        )
-        return f"{label}: ({inner}: {text})"
+        if isinstance(value, str):
+            value = written(value)
+        elif field == "action":
+            value = f"action({value})"
+        return f"{label}: ({inner}: {value})"
 
-    lines = [
-        labelled(field, value)
-        for field, value in {"dialogue": move.dialogue, **move.fields()}.items()
-    ]
+    fields = {"dialogue": move.dialogue, **move.fields()}
+    lines = [labelled(field, value) for field, value in fields.items()]
     for section in move.content:
-        name = {"circumstances": "current_circumstances"}.get(section.name, section.name).replace(
-            "_", "-"
-        )
+        name = section.name.replace("_", "-")
+        name = "current-circumstances" if name == "circumstances" else name
         entries = (
             f"\n      (action({term}))" if name == "plan" else f"\n      ({term})"
             for term in section.arguments

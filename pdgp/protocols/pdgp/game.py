@@ -55,6 +55,8 @@ _STATEMENTS = {
 
 
 class PdgpGame(Protocol[Dialogue, Move, Menu]):
+    """The Planning Dialogue Game Protocol, as the engine sees it."""
+
     name = "pdgp"
     referee = PDGP
     notations = ("functional", "fipa", "json")
@@ -121,9 +123,10 @@ class PdgpGame(Protocol[Dialogue, Move, Menu]):
         return Bounds(agents, points=None if agents == 2 else 3)
 
     def within(self, state: Dialogue, bounds: Bounds) -> bool:
-        """Plans are named in order. Points are a proposal's attacks, actions and requests.
+        """Whether a state is within the bounds. Points are attacks, actions and requests.
 
-        No rule reads one remark when it judges another, so one remark at a time stands for any.
+        Plans must be proposed in the order P1, P2, ..., as any other order only renames them. No
+        rule reads one remark when it judges another, so one remark at a time stands for any.
         """
         if len(state.remarks) > 1:
             return False
@@ -146,7 +149,7 @@ class PdgpGame(Protocol[Dialogue, Move, Menu]):
         return abstract_state(state)
 
     def may_agree(self, state: Dialogue, bounds: Bounds) -> bool:
-        """While some plan is accepted, open or yet to be proposed."""
+        """Whether it is not over, and some plan is accepted, open or yet to be proposed."""
         return not self.finished(state) and bool(state.accepted or len(state.closed) < bounds.plans)
 
 

@@ -59,7 +59,7 @@ class Locution(StrEnum):
 
     @property
     def word(self) -> str:
-        """As it is written: the locutions on actions share the words of those on plans."""
+        """The locution as it is written. Those on actions share the words of those on plans."""
         return self.removesuffix("_action")
 
 
@@ -81,19 +81,18 @@ class Move(Struct, frozen=True, gc=False):
     """The sections of a full proposal, each named as in `SECTIONS`."""
 
     def fields(self) -> dict[str, Any]:
-        """What it says after its speaker and dialogue, in the order written."""
+        """The fields that follow the speaker and the dialogue, in the order written."""
         names = SIGNATURES[self.locution].names
         return {name: getattr(self, name) for name in names if getattr(self, name)}
 
     def section(self, name: str) -> tuple[Term, ...]:
+        """The terms in one section of a full proposal, or none if it is absent."""
         return next((each.arguments for each in self.content if each.name == name), ())
 
     def __str__(self) -> str:
-        said = (
-            written(v) if isinstance(v, str) else v
-            for v in (self.speaker, self.dialogue, *self.fields().values())
-        )
-        return f"{self.locution.word}({', '.join(map(str, (*said, *self.content)))})"
+        values = (self.speaker, self.dialogue, *self.fields().values(), *self.content)
+        texts = (written(each) if isinstance(each, str) else str(each) for each in values)
+        return f"{self.locution.word}({', '.join(texts)})"
 
 
 L = Locution
@@ -153,7 +152,7 @@ _STAGE_WORDS = re.compile(
 
 @lru_cache(maxsize=256)
 def locution_named(word: str) -> Locution:
-    """In any case, and with `-`, `_` or nothing between its words."""
+    """The locution with this name, in any case and with `-`, `_` or nothing between words."""
     if (found := _BY_KEY.get(re.sub("[-_]", "", word.lower()))) is None:
         raise unknown("locution", word, dict.fromkeys(each.word for each in Locution))
     return found
@@ -171,15 +170,16 @@ def usage(locution: Locution) -> str:
 def positional_move(word: str, terms: Sequence[Term]) -> Move:
     """The move `word(terms...)`."""
     locution, content = locution_named(word), terms[:0]
+    # A fourth term makes it a move on an action, unless that term is a proposal's first section or
+    # a rejection's evidence. Neither of those has a start time.
     if locution in ON_ACTIONS and len(terms) > 3:
         if locution is L.PROPOSE and terms[3].start is None and section_named(terms[3].name):
             terms, content = terms[:3], terms[3:]
         elif locution is not L.REJECT or terms[3].start is not None or len(terms) > 4:
             locution = ON_ACTIONS[locution]
     if (names := SIGNATURES[locution].names_for(len(terms) - 2)) is None:
-        raise InputError(
-            f"{locution.word} cannot take {len(terms)} arguments", f"expected {usage(locution)}"
-        )
+        cause = f"{locution.word} cannot take {len(terms)} arguments"
+        raise InputError(cause, f"expected {usage(locution)}")
     return _move(locution, dict(zip(("speaker", "dialogue", *names), terms, strict=True)), content)
 
 
@@ -203,9 +203,8 @@ def _move(locution: Locution, fields: dict[str, Any], content: Sequence[Term]) -
     for name, term in fields.items():
         if name not in _TERMS:
             if term.arguments or term.start is not None or term.duration is not None:
-                raise InputError(
-                    f"the {name} must be a plain name, not {term}", f"expected {usage(locution)}"
-                )
+                cause = f"the {name} must be a plain name, not {term}"
+                raise InputError(cause, f"expected {usage(locution)}")
             fields[name] = term.name
     if "question" in fields:
         fields["question"] = _standard_id(fields["question"])

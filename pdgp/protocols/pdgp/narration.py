@@ -55,12 +55,9 @@ def narrated(move: Move) -> str | None:
         reason = f" It says: {move.evidence.name}." if move.evidence else ""
         if views and (move.evidence is None or each_of(move.evidence)[0] in views):
             believes = "believes in" if views[0].name == "as-expected" else "believes"
-            reason = (
-                f" It {believes} {_some(views)}{', and has evidence' if move.evidence else ''}."
-            )
-        return (
-            f"{move.speaker} asks of {element}: "
-            f"{question(move.question).wording} ({move.question}){reason}"
-        )
+            backed = ", and has evidence" if move.evidence else ""
+            reason = f" It {believes} {_some(views)}{backed}."
+        wording = question(move.question).wording
+        return f"{move.speaker} asks of {element}: {wording} ({move.question}){reason}"
     sentence = _SENTENCES.get(move.locution)
     return sentence and f"{move.speaker} {sentence.format(move=move)}."

@@ -1,4 +1,4 @@
-"""How a PDGP transcript is read beyond its rules: content, consistency and slips."""
+"""Checking a PDGP transcript's content and consistency, and recovering from faulty lines."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from pdgp.scenario.model import Scenario
 
 
 class PdgpReader(Reader[Dialogue, Move]):
+    """Finds contradictions and, given a scenario, counts them and faulty content as violations."""
+
     def __init__(self, moves: Iterable[Move], scenario: Scenario | None) -> None:
         super().__init__()
         self._moves = moves
@@ -22,30 +24,27 @@ class PdgpReader(Reader[Dialogue, Move]):
         self._consistency = Contradictions(self._content)
 
     def faults(self, line: int, before: Dialogue, move: Move, after: Dialogue) -> list[Violation]:
-        content = self._content
-        found = (
-            [Violation(line, *f) for f in content.faults(before, move, after)] if content else []
-        )
+        faults = self._content.faults(before, move, after) if self._content else ()
+        found = [Violation(line, *fault) for fault in faults]
         if clash := self._consistency.after(line, move, after):
             self.contradictions.append(Violation(line, "consistency", clash))
-            found += self.contradictions[-1:] if content else []
+            if self._content:
+                found.append(self.contradictions[-1])
         return found
 
     def guesses(self, text: str) -> Iterator[Move]:
         return recovery.guesses(text)
 
     def readings(self, states: Sequence[Dialogue], move: Move) -> Iterator[Dialogue]:
-        absent = frozenset(self._gatecrashers.get(move.dialogue, ()))
-        return _distinct(
-            each for state in states for each in recovery.readings(state, move, absent)
-        )
+        absent = frozenset(self._never_entered.get(move.dialogue, ()))
+        readings = (each for state in states for each in recovery.readings(state, move, absent))
+        return _distinct(readings)
 
     @cached_property
-    def _gatecrashers(self) -> dict[str, set[str]]:
-        moves = list(self._moves)
-        entered = {
-            (m.dialogue, m.speaker) for m in moves if m.locution in (Locution.OPEN, Locution.ENTER)
-        }
+    def _never_entered(self) -> dict[str, set[str]]:
+        """For each dialogue, the agents who speak in it but never open or enter it."""
+        moves, entries = list(self._moves), (Locution.OPEN, Locution.ENTER)
+        entered = {(move.dialogue, move.speaker) for move in moves if move.locution in entries}
         found: dict[str, set[str]] = {}
         for dialogue, speaker in {(move.dialogue, move.speaker) for move in moves} - entered:
             found.setdefault(dialogue, set()).add(speaker)
@@ -65,8 +64,7 @@ def _distinct(states: Iterable[Dialogue]) -> Iterator[Dialogue]:
             proposal.accepted_by,
         )
         sizes = len(state.closed), len(state.accepted), proposal and len(proposal.undecided)
-        if (
-            outline := (state.stage, state.present, state.agreeing, state.selected, details, sizes)
-        ) not in seen:
+        outline = state.stage, state.present, state.agreeing, state.selected, details, sizes
+        if outline not in seen:
             seen.append(outline)
             yield state

@@ -31,32 +31,28 @@ _STEP = re.compile(r"[\w-]++\s*\([^()]*\)\s*at\s+[\w.]+")
 _LONGEST_GUESSED = 2_000
 
 
-def readings(state: Dialogue, move: Move, gatecrashers: frozenset[str]) -> Iterator[Dialogue]:
-    """The move was never meant; or it had one slip in it; or it was meant, whatever came before.
+def readings(state: Dialogue, move: Move, never_entered: frozenset[str]) -> Iterator[Dialogue]:
+    """The states in which a faulty move may have left the dialogue, the likeliest first.
 
-    `gatecrashers` speak in this dialogue without entering it; their entry may be what is missing.
+    The move was not meant at all; or one of its fields is wrong; or it is right, and earlier moves
+    are missing. `never_entered` are speakers whose entry may be what is missing.
     """
     yield state
     for variant in _variants(state, move):
         if following := PDGP.after(state, variant):
             yield following
-    if len(state.present) < 2 and not state.left and gatecrashers:
-        yield _forced(replace(state, present=state.present | gatecrashers), move)
+    if len(state.present) < 2 and not state.left and never_entered:
+        yield _forced(replace(state, present=state.present | never_entered), move)
     yield _forced(state, move)
 
 
 def _variants(state: Dialogue, move: Move) -> Iterator[Move]:
+    """The move with one mistake put right: its plan, its answer, its action or its speaker."""
     yield move
     if proposal := state.proposal:
         yield replace(move, plan=proposal.plan if move.plan else "")
-        if proposal.attack and move.locution in _ANSWERS:
-            yield Move(
-                L.CONCEDE,
-                proposal.attack.defender,
-                state.name,
-                proposal.plan,
-                proposal.attack.move.question,
-            )
+        if (attack := proposal.attack) and move.locution in _ANSWERS:
+            yield Move(L.CONCEDE, attack.defender, state.name, proposal.plan, attack.move.question)
         if move.action and len(proposal.undecided) <= 4:
             yield from (replace(move, action=each.step) for each in proposal.undecided.values())
     elif move.locution is L.AGREE and (state.selected or len(state.accepted) == 1):
@@ -79,25 +75,23 @@ def _forced(state: Dialogue, move: Move) -> Dialogue:
 
 
 def _ready_for(state: Dialogue, move: Move) -> Dialogue:
+    """The state with the proposal, stage, request and action that a move presupposes."""
     other = min(state.present - {move.speaker}, default=move.speaker)
     renames = move.locution is L.ACCEPT and state.proposal and state.proposal.said
     if not renames and (state.proposal is None or move.plan != state.proposal.plan):
-        state = effects.propose(
-            state, replace(move, speaker=move.speaker if move.locution in _PROPONENTS else other)
-        )
+        proponent = move.speaker if move.locution in _PROPONENTS else other
+        state = effects.propose(state, replace(move, speaker=proponent))
     stage = state.open.request.stage if state.open.request else state.stage
     request = None
     if move.locution in (L.ACCEPT_CHANGE, L.REJECT_CHANGE):
-        request, stage = (
-            state.open.request or Request(other, move.stage or Stage.REFINING, Stage.EVALUATING),
-            Stage.CHANGING,
-        )
+        supposed = Request(other, move.stage or Stage.REFINING, Stage.EVALUATING)
+        request, stage = state.open.request or supposed, Stage.CHANGING
     elif move.action or stage is Stage.PROPOSING:
         stage = Stage.REFINING if move.action else Stage.EVALUATING
     state = replace(state, stage=stage, proposal=replace(state.open, request=request, attack=None))
     step = move.action or (move.element if stage is Stage.REFINING else None)
-    unheard = step and step is not UNREAD and slot(step) not in state.open.undecided
-    if unheard and move.locution is not L.PROPOSE_ACTION:
+    unproposed = step and step is not UNREAD and slot(step) not in state.open.undecided
+    if unproposed and move.locution is not L.PROPOSE_ACTION:
         state = effects.propose_action(state, replace(move, speaker=other, action=step))
     return state
 
@@ -109,12 +103,13 @@ def guesses(text: str) -> Iterator[Move]:
     known = {each.word: L(each.word) for each in Locution}
     near = get_close_matches(words[0].lower(), known, n=2, cutoff=0.7) if len(words) > 2 else []
     for word in near[:1] if near and near[0] == words[0].lower() else near:
-        mended = re.sub(r"[\w-]+", word, text, count=1)
-        surplus = mended.count("(") - mended.count(")")
+        corrected = re.sub(r"[\w-]+", word, text, count=1)
+        surplus = corrected.count("(") - corrected.count(")")
         with suppress(InputError):
-            yield parse_move(mended + ")" * surplus if surplus >= 0 else mended[:surplus])
+            yield parse_move(corrected + ")" * surplus if surplus >= 0 else corrected[:surplus])
             if not surplus:
                 continue
+        # Fall back on reading the words by position, with UNREAD for the terms.
         speaker, dialogue, plan, fourth, *_ = *words[1:], "?", "?"
         fields: dict[str, Any] = {
             "plan": plan,
@@ -129,7 +124,5 @@ def guesses(text: str) -> Iterator[Move]:
             with suppress(InputError):
                 fields["action"] = fields["element"] = parse_term(step[0])
                 locution = ON_ACTIONS.get(locution, locution)
-        wanted = SIGNATURES[locution].required
-        yield replace(
-            Move(locution, speaker, dialogue), **{k: v for k, v in fields.items() if k in wanted}
-        )
+        required = {k: v for k, v in fields.items() if k in SIGNATURES[locution].required}
+        yield Move(locution, speaker, dialogue, **required)

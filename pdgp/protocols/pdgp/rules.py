@@ -13,7 +13,7 @@ The referee, the list of legal moves and `docs/protocol.md` all read this one ta
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, product
+from itertools import count, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -42,12 +42,10 @@ class Menu(NamedTuple):
 
 
 def _new_plans(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
-    unused = (
-        name for n in count(len(state.closed) + 1) if (name := f"PLAN{n}") not in state.closed
-    )
-    return [
-        replace(move, plan=name) for name in ([next(unused)] if menu.plans is None else menu.plans)
-    ]
+    numbered = (f"PLAN{n}" for n in count(len(state.closed) + 1))
+    unused = (name for name in numbered if name not in state.closed)
+    names = [next(unused)] if menu.plans is None else menu.plans
+    return [replace(move, plan=name) for name in names]
 
 
 def _on_open(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
@@ -55,40 +53,36 @@ def _on_open(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
 
 
 def _acceptances(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
-    renamed = (
-        [replace(move, plan=state.open.new_name)] if state.proposal and state.open.new_name else []
-    )
-    return dict.fromkeys([move, *renamed, *_new_plans(state, move, menu)] if state.proposal else [])
+    if not state.proposal:
+        return []
+    renamed = [replace(move, plan=state.open.new_name)] if state.open.new_name else []
+    return dict.fromkeys([move, *renamed, *_new_plans(state, move, menu)])
 
 
-def _backed(move: Move, menu: Menu) -> Iterator[Move]:
+def _with_evidence(move: Move, menu: Menu) -> Iterable[Move]:
     if move.locution in (L.QUESTION, L.CONCEDE):
-        return iter([move])
-    return (
-        replace(move, evidence_type=kind, evidence=evidence) for kind, evidence in menu.evidence
-    )
+        return [move]
+    return (replace(move, evidence_type=kind, evidence=term) for kind, term in menu.evidence)
 
 
 def _steps(amendments: Iterable[Amendment]) -> list[Term]:
-    """Sorted, as the state's maps come in a different order in each process."""
+    """The amendments' steps, sorted because the state's maps differ in order between processes."""
     return sorted((each.step for each in amendments), key=lambda step: (step.start or 0, str(step)))
 
 
 def _attacks(state: Dialogue, move: Move, menu: Menu) -> Iterator[Move]:
     if state.proposal and not state.open.attack:
         proposed = [*_steps(state.open.undecided.values()), *_steps(state.open.adopted.values())]
-        for element in chain(
-            menu.elements, (step for step in proposed if step not in menu.elements)
-        ):
+        for element in [*menu.elements, *(step for step in proposed if step not in menu.elements)]:
             for question in menu.questions:
-                yield from _backed(replace(move, question=question, element=element), menu)
+                yield from _with_evidence(replace(move, question=question, element=element), menu)
 
 
 def _answers(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
     if not (state.proposal and (attack := state.open.attack)):
         return []
     element = attack.move.element if move.locution is L.JUSTIFY else None
-    return _backed(replace(move, question=attack.move.question, element=element), menu)
+    return _with_evidence(replace(move, question=attack.move.question, element=element), menu)
 
 
 def _inquiries(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
@@ -117,7 +111,9 @@ def _open_actions(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
 
 
 def _accepted_plans(state: Dialogue, move: Move, menu: Menu) -> Iterable[Move]:
-    plans = [] if state.proposal else [state.selected] if state.selected else state.accepted
+    if state.proposal:
+        return []
+    plans = [state.selected] if state.selected else state.accepted
     return (replace(move, plan=plan) for plan in sorted(plans))
 
 

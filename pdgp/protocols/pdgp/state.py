@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 from rpds import HashTrieMap, HashTrieSet
@@ -33,10 +33,13 @@ class ProposalStatus(StrEnum):
     """Accepted, with changes, under a new name."""
 
 
+CommitmentKind = Literal["proposal", "action", "challenge", "answer", "testimony", "concession"]
+
+
 class Commitment(NamedTuple):
-    kind: str
-    """`proposal`, `action`, `challenge` or `answer` (the last two hold evidence), or `concession`.
-    """
+    """An entry in a commitment store. A challenge, an answer or testimony holds its evidence."""
+
+    kind: CommitmentKind
     content: Term
 
 
@@ -46,8 +49,8 @@ Slot: TypeAlias = tuple[str, tuple[Term, ...], object]
 """What makes two steps the same: action, arguments and start, whatever their durations."""
 
 
+# Cached, as a report asks for the open proposal's commitments again after each move.
 _text = lru_cache(maxsize=2**14)(str)
-"""A report asks for the open proposal's commitments again after each move."""
 
 
 def _in_words(stores: Stores) -> dict[str, set[str]]:
@@ -63,11 +66,8 @@ Remark: TypeAlias = tuple[str, str, Term | None]
 
 
 def remark_of(move: Move) -> Remark:
-    return (
-        move.speaker,
-        move.locution,
-        move.evidence if move.locution is Locution.TESTIFY else move.element,
-    )
+    content = move.evidence if move.locution is Locution.TESTIFY else move.element
+    return move.speaker, move.locution, content
 
 
 class PendingAttack(Struct, frozen=True, gc=False):
@@ -97,6 +97,8 @@ class Request(Struct, frozen=True, gc=False):
 
 
 class OpenProposal(Struct, frozen=True, gc=False):
+    """The plan under discussion, with what is pending on it and who has accepted it."""
+
     plan: str
     proponent: str
     stores: Stores = HashTrieMap()
@@ -105,7 +107,7 @@ class OpenProposal(Struct, frozen=True, gc=False):
     attack: PendingAttack | None = None
     request: Request | None = None
     requests_made: frozenset[tuple[str, Stage]] = frozenset()
-    """Since the last new action."""
+    """Who has asked for which stage since the last new action."""
     said: HashTrieSet[tuple[object, ...]] = HashTrieSet()
     """The attacks and actions that their speakers may not repeat."""
     undecided: HashTrieMap[Slot, Amendment] = HashTrieMap()
@@ -113,6 +115,8 @@ class OpenProposal(Struct, frozen=True, gc=False):
 
 
 class ClosedProposal(Struct, frozen=True, dict=True):
+    """A proposal that is no longer open, with the commitments that outlast it."""
+
     proponent: str
     outcome: ProposalStatus
     stores: Stores = HashTrieMap()
@@ -122,12 +126,12 @@ class ClosedProposal(Struct, frozen=True, dict=True):
 
     @cached_property
     def in_words(self) -> dict[str, set[str]]:
-        """Its stores. A report asks for them again after each later move."""
+        """Each agent's commitments as text. A report asks for them after each later move."""
         return _in_words(self.stores)
 
 
 class Dialogue(Struct, frozen=True, gc=False):
-    """`Dialogue("D1")` is the state before D1 is opened."""
+    """The state of a PDGP dialogue. `Dialogue("D1")` is the state before D1 is opened."""
 
     name: str
     stage: Stage | None = None
@@ -146,6 +150,7 @@ class Dialogue(Struct, frozen=True, gc=False):
 
     @property
     def open(self) -> OpenProposal:
+        """The open proposal, where the caller knows that there is one."""
         assert self.proposal
         return self.proposal
 
@@ -160,9 +165,8 @@ class Dialogue(Struct, frozen=True, gc=False):
         """The proposed action that an element names, if it is undecided or has been adopted."""
         if element is None or self.proposal is None:
             return None
-        return self.proposal.undecided.get(slot(element)) or self.proposal.adopted.get(
-            slot(element)
-        )
+        key = slot(element)
+        return self.proposal.undecided.get(key) or self.proposal.adopted.get(key)
 
     def defender(self, element: Term | None) -> str:
         """Whoever proposed the action attacked, while still present; otherwise the Proponent."""

@@ -37,20 +37,17 @@ class _MoveBuilder(TermBuilder):
         return positional_move(children[0].value, children[1:])
 
     def group(self, children: list[Any]) -> fipa.Phrase:
-        return fipa.Phrase(
-            "", [child.value if isinstance(child, Token) else child for child in children]
-        )
+        items = [child.value if isinstance(child, Token) else child for child in children]
+        return fipa.Phrase("", items)
 
     def phrase(self, children: list[Any]) -> fipa.Phrase:
-        timing = {
-            key: time
-            for child in children
-            if isinstance(child, dict)
-            for key, time in child.items()
-        }
-        items = [
-            item for child in children if isinstance(child, fipa.Phrase) for item in child.items
-        ]
+        items: list[fipa.Item] = []
+        timing: dict[str, Any] = {}
+        for child in children:
+            if isinstance(child, dict):
+                timing |= child
+            elif isinstance(child, fipa.Phrase):
+                items += child.items
         return fipa.Phrase(unquoted(children[0].value), items, **timing)
 
     def fipa(self, children: list[Any]) -> Move:
@@ -65,9 +62,9 @@ _MOVES = LocutionParser("moves", _MoveBuilder())
 
 def parse_statement(text: str) -> list[Move]:
     """The moves in a text without comments. An error's position is within that text."""
-    moves: list[Move] = (
-        [_from_json(text)] if text.lstrip()[:1] == "{" else _MOVES.parse(text, "moves")
-    )
+    if text.lstrip().startswith("{"):
+        return [_from_json(text)]
+    moves: list[Move] = _MOVES.parse(text, "moves")
     return moves
 
 
@@ -87,10 +84,8 @@ def _from_json(text: str) -> Move:
     try:
         given = msgspec.structs.asdict(msgspec.json.decode(text, type=_JsonMove))
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(
-            f"this is not a move in JSON: {error}",
-            f"the keys are: {', '.join(_JsonMove.__struct_fields__)}",
-        ) from None
+        hint = f"the keys are: {', '.join(_JsonMove.__struct_fields__)}"
+        raise InputError(f"this is not a move in JSON: {error}", hint) from None
     word, sections = given.pop("locution"), given.pop("content")
     try:
         fields = {
@@ -105,20 +100,11 @@ def _from_json(text: str) -> Move:
 
 
 def move_json(move: Move) -> dict[str, object]:
-    """Terms are text, in the functional notation."""
+    """A move as a JSON object, with its terms as text in the functional notation."""
+    head = {"locution": move.locution.word, "speaker": move.speaker, "dialogue": move.dialogue}
     fields = {name: str(value) for name, value in move.fields().items()}
-    content = (
-        {"content": {each.name: list(map(str, each.arguments)) for each in move.content}}
-        if move.content
-        else {}
-    )
-    return {
-        "locution": move.locution.word,
-        "speaker": move.speaker,
-        "dialogue": move.dialogue,
-        **fields,
-        **content,
-    }
+    sections = {each.name: list(map(str, each.arguments)) for each in move.content}
+    return {**head, **fields, "content": sections} if sections else {**head, **fields}
 
 
 def format_move(move: Move, notation: str = "functional") -> str:

@@ -19,7 +19,7 @@ from pdgp.protocols.pdgp import conditions as c, effects
 from pdgp.protocols.pdgp.game import PdgpGame
 from pdgp.protocols.pdgp.moves import Locution, Move, Stage
 from pdgp.protocols.pdgp.rules import PDGP, Menu
-from pdgp.protocols.pdgp.state import Commitment, Dialogue, Request, Role
+from pdgp.protocols.pdgp.state import Commitment, CommitmentKind, Dialogue, Request, Role
 from pdgp.scenario.model import Scenario
 from pdgp.support.wording import listed
 
@@ -29,15 +29,17 @@ PARTICIPANT, PROPONENT, RESPONDENT = Role
 
 
 class Printed(Dialogue, frozen=True, gc=False):
+    """A dialogue's state under the printed rules, which store roles and issued attacks."""
+
     roles: HashTrieMap[str, Role] = HashTrieMap()
-    """Those who are more than Participants."""
+    """The role of each agent who is a Proponent or a Respondent."""
     issued: frozenset[tuple[Locution, str]] = frozenset()
     """The questions and challenges, with their ids."""
 
     def role(self, agent: str) -> Role | None:
         return self.roles.get(agent, PARTICIPANT) if agent in self.present else None
 
-    def holders(self, kind: str, content: Term | None) -> set[str]:
+    def holders(self, kind: CommitmentKind, content: Term | None) -> set[str]:
         commitment = content and Commitment(kind, content)
         return {agent for agent, held in self.open.stores.items() if commitment in held}
 
@@ -98,9 +100,8 @@ def _then(*steps: Callable[[Printed, Move], Dialogue]) -> _Effect:
 def _becomes(role: Role) -> _Effect:
     def effect(state: Printed, move: Move) -> Printed:
         others = state.roles.discard(move.speaker)
-        return replace(
-            state, roles=others if role is PARTICIPANT else others.insert(move.speaker, role)
-        )
+        roles = others if role is PARTICIPANT else others.insert(move.speaker, role)
+        return replace(state, roles=roles)
 
     return effect
 
@@ -109,7 +110,7 @@ def _stage(stage: Stage) -> _Effect:
     return lambda state, move: replace(state, stage=stage)
 
 
-def _commits(kind: str) -> Callable[[Printed, Move], Dialogue]:
+def _commits(kind: CommitmentKind) -> Callable[[Printed, Move], Dialogue]:
     def effect(state: Printed, move: Move) -> Dialogue:
         content = {"proposal": Term(move.plan), "action": move.action}.get(kind, move.evidence)
         stores = effects.committed(state.open.stores, move.speaker, kind, content)
@@ -119,13 +120,12 @@ def _commits(kind: str) -> Callable[[Printed, Move], Dialogue]:
 
 
 def _drops(state: Printed, move: Move) -> Dialogue:
-    """The speaker's commitment to the action named, or else all of its commitments."""
+    """Drop the speaker's commitment to the action named, or else all of its commitments."""
     held = state.open.stores.get(move.speaker, HashTrieSet())
     kept = held.discard(Commitment("action", move.action)) if move.action else None
     others = state.open.stores.discard(move.speaker)
-    return effects.with_proposal(
-        state, stores=others.insert(move.speaker, kept) if kept else others
-    )
+    stores = others.insert(move.speaker, kept) if kept else others
+    return effects.with_proposal(state, stores=stores)
 
 
 def _issue(state: Printed, move: Move) -> Printed:
@@ -134,6 +134,7 @@ def _issue(state: Printed, move: Move) -> Printed:
 
 
 def _request(state: Printed, move: Move) -> Dialogue:
+    # The printed rules ask only whether there is a request, so its stages are placeholders.
     request = Request(move.speaker, CHANGING, CHANGING)
     return effects.with_proposal(state, CHANGING, request=request)
 
@@ -147,9 +148,8 @@ def _accepted(state: Printed, move: Move) -> Printed:
 
 
 def _leave(state: Printed, move: Move) -> Dialogue:
-    gone = replace(
-        state, present=state.present - {move.speaker}, roles=state.roles.discard(move.speaker)
-    )
+    roles = state.roles.discard(move.speaker)
+    gone = replace(state, present=state.present - {move.speaker}, roles=roles)
     return _drops(gone, move) if gone.proposal else gone
 
 
@@ -255,6 +255,8 @@ DIFFERENCES: Mapping[str, Mapping[str, Any] | None] = {
 
 
 class AsPrinted(PdgpGame):
+    """PDGP with the thesis's printed rules in place of ours."""
+
     name = "pdgp-as-printed"
     referee = PDGP.amended(DIFFERENCES)
     statements: Mapping[str, str] = {
@@ -270,7 +272,7 @@ class AsPrinted(PdgpGame):
         return Printed(header.dialogue)
 
     def finished(self, state: Dialogue) -> bool:
-        """No printed rule reaches Closing, so it is also over once everyone has left."""
+        """Whether it has closed or everyone has left. No printed rule for leaving closes it."""
         return super().finished(state) or bool(state.stage and not state.present)
 
     def reader(self, moves: Iterable[Move], scenario: Scenario | None) -> Reader[Dialogue, Move]:

@@ -1,1 +1,1 @@
-"""What PDGP's moves say: between their terms, and a scenario's facts and plans."""
+"""The content of PDGP's moves: converting between terms and a scenario's facts and plans."""

@@ -35,6 +35,7 @@ _KINDS = {
     "norm": "a norm",
     "agent": "an agent",
 }
+# The kinds of element that a critical question may be about: by its layer, then the exceptions.
 _FITS_LAYER = {
     1: "step fact",
     2: "step",
@@ -61,14 +62,14 @@ class DialoguePlans:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.tasks = list(
-            dict.fromkeys(agent.beliefs for agent in scenario.agents.values() if agent.beliefs)
-        )
+        beliefs = (agent.beliefs for agent in scenario.agents.values() if agent.beliefs)
+        self.tasks = list(dict.fromkeys(beliefs))
         self.names = Names(name for task in self.tasks for name in task.objects)
         self.appraise = Appraiser(scenario)
         self._proposals: dict[str, Proposal] = {}
 
     def listed_proposal(self, name: str) -> Proposal | None:
+        """The full proposal for a plan that the scenario lists, or None for any other name."""
         if name in self.scenario.plans and name not in self._proposals:
             self._proposals[name] = propose(self.scenario.plans[name], self.appraise)
         return self._proposals.get(name)
@@ -77,19 +78,22 @@ class DialoguePlans:
         return self.scenario.agents[agent].beliefs if agent in self.scenario.agents else None
 
     def written(self, move: Move) -> Plan | None:
+        """The plan that a `propose` move spells out, or else the scenario's of that name."""
         if terms := move.section("plan"):
             return self.names.plan(terms)
         return self.scenario.plans[move.plan].plan if move.plan in self.scenario.plans else None
 
     def proposed(self, move: Move) -> Plan | None:
-        """With the times that its speaker expects."""
+        """The plan that a move proposes, with the times that its speaker expects."""
         plan, beliefs = self.written(move), self.beliefs(move.speaker)
         return scheduled(beliefs, plan) if plan and beliefs else plan
 
     def refined(self, original: Plan, amendments: Iterable[Amendment], name: str) -> Plan:
-        """New steps replace their performer's old ones, from the earliest new start onwards.
+        """The plan with the amendments' steps in it.
 
-        One with no duration takes it from the scenario's plan of this name, or else the least.
+        New steps replace their performer's old ones, from the earliest new start onwards. One with
+        no duration takes it from the scenario's plan of this name or from the original, or else has
+        the least possible.
         """
         known = self.scenario.plans[name].plan if name in self.scenario.plans else None
         durations = {
@@ -101,17 +105,13 @@ class DialoguePlans:
         }
         new: list[Step] = []
         cut: dict[str | None, Time] = {}
-        for amendment in sorted(
-            amendments, key=lambda each: (each.step.start or 0, str(each.step))
-        ):
+        in_order = sorted(amendments, key=lambda each: (each.step.start or 0, str(each.step)))
+        for amendment in in_order:
             step = self.names.step(amendment.step)
             if step.duration is None:
                 step = Step(step.call, step.start, durations.get((step.call, step.start)))
-            new.append(
-                scheduled(task, Plan((step,))).steps[0]
-                if (task := self.beliefs(amendment.by))
-                else step
-            )
+            task = self.beliefs(amendment.by)
+            new.append(scheduled(task, Plan((step,))).steps[0] if task else step)
             cut.setdefault(self.scenario.performer(step), step.start)
         kept = [
             s
@@ -122,7 +122,7 @@ class DialoguePlans:
 
 
 class ContentCheck:
-    """Hears each legal move, and says what in it the scenario does not bear out."""
+    """Checks the content of each legal move against a scenario."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
@@ -131,11 +131,10 @@ class ContentCheck:
         self._open: dict[str, _OpenPlan] = {}
 
     def circumstances(self, plan: str) -> list[Literal]:
+        """The literals that proposing one of the scenario's plans commits an agent to."""
         proposal = self._plans.listed_proposal(plan)
         facts = proposal.circumstances.items() if proposal else ()
-        return [
-            Literal(atom, value is True) for atom, value in facts if value is True or value is None
-        ]
+        return [Literal(atom, v is True) for atom, v in facts if v is True or v is None]
 
     def faults(self, before: Dialogue, move: Move, after: Dialogue) -> Iterator[_Fault]:
         if move.locution in (L.OPEN, L.ENTER) and move.speaker not in self._scenario.agents:
@@ -152,12 +151,9 @@ class ContentCheck:
             yield from self._values(claim.arguments[0] for claim in move.element.arguments)
         elif move.evidence and move.evidence.name.lower() in ("promotes", "demotes"):
             yield from self._values(move.evidence.arguments[:1])
-        if (
-            before.proposal
-            and before.proposal.adopted
-            and len(after.accepted) > len(before.accepted)
-        ):
-            yield from self._refinement(before, move.plan or before.proposal.plan)
+        proposal = before.proposal
+        if proposal and proposal.adopted and len(after.accepted) > len(before.accepted):
+            yield from self._refinement(before, move.plan or proposal.plan)
 
     @staticmethod
     def _unknown(noun: str, name: str, known: Iterable[str]) -> tuple[str, str]:
@@ -182,37 +178,30 @@ class ContentCheck:
     def _undefined(self, steps: Iterable[Step]) -> Iterator[_Fault]:
         for step in steps if self._plans.tasks else ():
             found = [task.instance(step) for task in self._plans.tasks]
-            if all(isinstance(each, Undefined) for each in found) and isinstance(
-                found[0], Undefined
-            ):
-                yield "content", f"no agent knows the action {step.text}: {found[0].cause}", ""
+            causes = [each.cause for each in found if isinstance(each, Undefined)]
+            if len(causes) == len(found):
+                yield "content", f"no agent knows the action {step.text}: {causes[0]}", ""
 
     def _element(self, state: Dialogue, move: Move, element: Term) -> Iterator[_Fault]:
         asked = question(move.question)
-        fits = _FITS_QUESTION.get(
-            asked.id, " ".join(_KINDS) if asked.extension else _FITS_LAYER[asked.layer]
-        ).split()
+        usual = " ".join(_KINDS) if asked.extension else _FITS_LAYER[asked.layer]
+        fits = _FITS_QUESTION.get(asked.id, usual).split()
         if not (kinds := self._kinds(state, move, element)) & set(fits):
             expected = f"{asked.id} is about {listed((_KINDS[kind] for kind in fits), 'or')}"
             if kinds:
-                yield (
-                    "content",
-                    f"{asked.id} does not fit {element}, which is {_KINDS[min(kinds)]}",
-                    expected,
-                )
+                message = f"{asked.id} does not fit {element}, which is {_KINDS[min(kinds)]}"
             else:
-                yield (
-                    "content",
-                    f"neither {move.plan} nor the scenario has an element {element}",
-                    expected,
-                )
+                message = f"neither {move.plan} nor the scenario has an element {element}"
+            yield "content", message, expected
 
     def _kinds(self, state: Dialogue, move: Move, element: Term) -> set[str]:
+        """The kinds of thing that an element could be, as keys of `_KINDS`."""
         scenario, plan = self._scenario, self._open.get(move.dialogue)
         name, atom = "" if element.arguments else element.name, self.names.literal(element).atom
         if atom[0] == "=" and element.arguments:
             atom = self.names.atom(element.arguments[0])
         found = {
+            # Where the plan's steps are not known, anything may be one.
             "step": state.amendment(element)
             or not (plan and plan.plan)
             or plan.has(self.names.step(element), element.start is None),
@@ -227,33 +216,28 @@ class ContentCheck:
         return {kind for kind, holds in found.items() if holds}
 
     def _refinement(self, state: Dialogue, name: str) -> Iterator[_Fault]:
-        """It must work on the beliefs of at least one agent who had a hand in it."""
+        """Check that a refined plan is valid on the beliefs of at least one of its authors."""
         original, amendments = self._open.get(state.name), list(state.open.adopted.values())
         if not (original and original.plan):
             return
         plan = self._plans.refined(original.plan, amendments, name)
         authors = [*sorted({each.by for each in amendments}), state.open.proponent]
-        runs = [
-            validate_plan(task, plan) for author in authors if (task := self._plans.beliefs(author))
-        ]
+        runs = [validate_plan(task, plan) for task in map(self._plans.beliefs, authors) if task]
         if runs and not any(run.valid for run in runs):
-            yield (
-                "content",
-                f"the refined plan {name} is not valid: {runs[0].faults[0].message}",
-                "",
-            )
+            fault = runs[0].faults[0]
+            yield "content", f"the refined plan {name} is not valid: {fault.message}", ""
 
 
 class _OpenPlan:
+    """The plan of an open proposal, indexed to look its steps up."""
+
     def __init__(self, plan: Plan | None) -> None:
         self.plan = plan
 
     @cached_property
     def _steps(self) -> set[object]:
         steps = self.plan.steps if self.plan else ()
-        return {
-            key for step in steps for key in ((step.call, step.start), step.call, step.call[:1])
-        }
+        return {key for s in steps for key in ((s.call, s.start), s.call, s.call[:1])}
 
     def has(self, step: Step, at_any_time: bool) -> bool:
         return (step.call if at_any_time else (step.call, step.start)) in self._steps
@@ -261,8 +245,5 @@ class _OpenPlan:
 
 def _is_atom(task: Task, atom: tuple[str, ...]) -> bool:
     signature = task.domain.predicates.get(atom[0], task.domain.functions.get(atom[0]))
-    return (
-        signature is not None
-        and len(signature) == len(atom) - 1
-        and all(t in task.objects for t in atom[1:])
-    )
+    fits = signature is not None and len(signature) == len(atom) - 1
+    return fits and all(name in task.objects for name in atom[1:])

@@ -11,7 +11,13 @@ from pdgp.protocols.pdgp.content.checking import ContentCheck
 from pdgp.protocols.pdgp.content.pddl_terms import Names
 from pdgp.protocols.pdgp.content.views import each_of
 from pdgp.protocols.pdgp.moves import Locution, Move
-from pdgp.protocols.pdgp.state import Commitment, Dialogue, ProposalStatus
+from pdgp.protocols.pdgp.state import Commitment, CommitmentKind, Dialogue, ProposalStatus
+
+_EVIDENCE_KINDS: dict[Locution, CommitmentKind] = {
+    Locution.ASSERT: "answer",
+    Locution.JUSTIFY: "answer",
+    Locution.TESTIFY: "testimony",
+}
 
 
 class _Held(NamedTuple):
@@ -21,9 +27,11 @@ class _Held(NamedTuple):
 
 
 class Contradictions:
-    """Proposing commits an agent to the circumstances. Accepting concedes its own challenges.
+    """Tracks the literals that each agent is committed to, and finds contradictory pairs.
 
-    To take up what another agent has shown evidence for is a change of mind, not a contradiction.
+    Proposing commits an agent to the plan's circumstances, and accepting concedes its own
+    challenges. To take up what another agent has shown evidence for is a change of mind, not a
+    contradiction.
     """
 
     def __init__(self, content: ContentCheck | None) -> None:
@@ -38,16 +46,14 @@ class Contradictions:
         plan = state.proposal.plan if state.proposal else move.plan
         if move.locution in (Locution.ACCEPT, Locution.ACCEPT_ACTION):
             closed = state.closed.get(plan)
-            self._conceded.add(
-                (move.dialogue, move.speaker, closed.original or plan if closed else plan)
-            )
+            original = closed.original if closed else ""
+            self._conceded.add((move.dialogue, move.speaker, original or plan))
         if not (move.evidence or move.locution is Locution.PROPOSE):
             return None
         clash = None
-        for literal, commitment in self._undertaken(move):
-            rivals = self._held.get(
-                (move.dialogue, move.speaker, Literal(literal.atom, not literal.positive)), []
-            )
+        for literal, commitment in self._commitments_in(move):
+            opposite = Literal(literal.atom, not literal.positive)
+            rivals = self._held.get((move.dialogue, move.speaker, opposite), [])
             while rivals and not self._still_held(rivals[-1], move.speaker, state):
                 rivals.pop()
             witnesses = self._witnesses.setdefault((move.dialogue, literal), set())
@@ -59,23 +65,17 @@ class Contradictions:
                     f"{move.speaker}'s commitment to {literal} "
                     f"contradicts the one made at line {rivals[-1].line}"
                 )
-            self._held.setdefault((move.dialogue, move.speaker, literal), []).append(
-                _Held(line, plan, commitment)
-            )
+            held = self._held.setdefault((move.dialogue, move.speaker, literal), [])
+            held.append(_Held(line, plan, commitment))
         return clash
 
-    def _undertaken(self, move: Move) -> Iterator[tuple[Literal, Commitment]]:
+    def _commitments_in(self, move: Move) -> Iterator[tuple[Literal, Commitment]]:
         if move.evidence:
-            kind = "answer" if move.locution in (Locution.ASSERT, Locution.JUSTIFY) else "challenge"
-            kind = "testimony" if move.locution is Locution.TESTIFY else kind
+            kind = _EVIDENCE_KINDS.get(move.locution, "challenge")
             facts = (term for term in each_of(move.evidence) if term.start is None)
             yield from ((self._names.literal(t), Commitment(kind, move.evidence)) for t in facts)
             return
-        stated = [
-            self._names.literal(term)
-            for term in move.section("circumstances")
-            if term.start is None
-        ]
+        stated = [self._names.literal(t) for t in move.section("circumstances") if t.start is None]
         if not move.content and self._content:
             stated = self._content.circumstances(move.plan)
         yield from ((literal, Commitment("proposal", Term(move.plan))) for literal in stated)
@@ -87,7 +87,6 @@ class Contradictions:
             return False
         is_open = state.proposal and state.proposal.plan == held.plan
         record = state.proposal if is_open else state.closed.get(held.plan)
-        refined = (
-            not is_open and record and state.closed[held.plan].outcome is ProposalStatus.REFINED
-        )
-        return bool(refined or (record and held.commitment in record.stores.get(agent, ())))
+        if not is_open and record and state.closed[held.plan].outcome is ProposalStatus.REFINED:
+            return True
+        return bool(record and held.commitment in record.stores.get(agent, ()))

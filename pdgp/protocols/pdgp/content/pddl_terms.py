@@ -1,4 +1,4 @@
-"""Between the terms of a dialogue and the atoms and steps of PDDL."""
+"""Converting between the terms of a dialogue and the atoms and steps of PDDL."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from pdgp.support.numbers import Quantity, Time, quantity_of, show, time_of
 
 
 class Names:
-    """Reads terms as atoms. A bare number names the one object that is letters and that number."""
+    """Reads terms as PDDL. A bare number such as 2 names `zone2`, if no other object fits."""
 
     def __init__(self, objects: Iterable[str] = ()) -> None:
         objects = set(objects)
@@ -30,9 +30,7 @@ class Names:
         }
 
     def atom(self, term: Term) -> Atom:
-        things = (
-            str(each).lower() if each.arguments else each.name.lower() for each in term.arguments
-        )
+        things = ((str(each) if each.arguments else each.name).lower() for each in term.arguments)
         return (term.name.lower(), *(self._aliases.get(thing, thing) for thing in things))
 
     def literal(self, term: Term) -> Literal:
@@ -42,14 +40,14 @@ class Names:
         return Literal(self.atom(term), positive)
 
     def step(self, term: Term) -> Step:
-        """The thesis gives a duration as a last argument, `d(3)`."""
+        """The step that a term names. A last argument `d(3)` is a duration, as in the thesis."""
         atom, duration = self.atom(term), term.duration
         if found := re.fullmatch(r"d\(([0-9]{1,18}(?:\.[0-9]{1,18})?)\)", atom[-1]):
             atom, duration = atom[:-1], Time(found[1])
         return Step(atom, term.start or Time(0), duration)
 
     def plan(self, terms: Sequence[Term]) -> Plan:
-        """Steps that have no start times follow one another, as in a plan file."""
+        """The plan of these steps. If none has a start, they follow one another in order."""
         steps = tuple(map(self.step, terms))
         if not terms or any(term.start is not None for term in terms):
             return Plan(steps)
@@ -71,7 +69,7 @@ def step_term(step: Step) -> Term:
 
 
 def step_terms(plan: Plan) -> list[Term]:
-    """With only the times that the plan states."""
+    """A plan's steps as terms, with only the times that the plan states."""
     terms = map(step_term, plan.steps)
     return list(terms) if plan.timed else [replace(term, start=None) for term in terms]
 
@@ -83,12 +81,10 @@ def fact_term(atom: Atom, value: Value) -> Term:
 
 
 def formula_term(formula: Formula) -> Term:
-    """A literal is a term like any other. Anything more is its PDDL, quoted."""
-    return (
-        fact_term(formula.atom, formula.positive or None)
-        if isinstance(formula, Literal)
-        else Term(str(formula))
-    )
+    """A formula as a term. Anything more than a literal is given as quoted PDDL."""
+    if isinstance(formula, Literal):
+        return fact_term(formula.atom, formula.positive or None)
+    return Term(str(formula))
 
 
 def timed_term(change: TimedLiteral) -> Term:

@@ -25,7 +25,7 @@ from pdgp.protocols.pdgp.moves import Move
 from pdgp.scenario.model import GOAL, Effects, Scenario
 
 _RETURNED = re.compile(r"(.+)_r+([0-9]*)")
-"""The name of a listed plan that returns to be mended, with the number of any revision."""
+"""The name of a listed plan that is proposed again for repair, with the number of any revision."""
 
 
 def content_of(proposal: Proposal) -> tuple[Term, ...]:
@@ -47,14 +47,13 @@ def _sections(proposal: Proposal) -> Iterator[tuple[str, Iterable[Term]]]:
     if task or proposal.expected.amounts:  # Otherwise the values say it all.
         yield "expected", effect_terms(proposal.expected)
     if task and plan:
-        yield (
-            "objects",
-            (Term(name, tuple(map(Term, types))) for name, types in task.objects.items()),
-        )
+        objects = (Term(name, tuple(map(Term, types))) for name, types in task.objects.items())
+        yield "objects", objects
         yield "definitions", [Term(" ".join(format_domain(task.domain).split()))]
 
 
 def claims_of(proposal: Proposal) -> Term:
+    """A proposal's claims as `values(promotes(VALUE, STEP, ...), demotes(VALUE), ...)`."""
     numbers = {
         v: [Term(str(n + 1)) for n in proposal.step_promotes.get(v, ())] for v in proposal.promotes
     }
@@ -63,6 +62,7 @@ def claims_of(proposal: Proposal) -> Term:
 
 
 def with_claims(proposal: Proposal, claims: Sequence[Term]) -> Proposal:
+    """The proposal with these claims about values in place of its own."""
     gains = {
         claim.arguments[0].name: [
             int(n.name) - 1 for n in claim.arguments[1:] if n.name.isdecimal()
@@ -102,24 +102,20 @@ def proposal_of(move: Move, scenario: Scenario, listed: Collection[str]) -> Prop
         each.name: tuple(kind.name for kind in each.arguments) for each in move.section("objects")
     }
     facts = [fact for term in move.section("circumstances") for fact in facts_of(term)]
-    task = with_facts(
-        Task(domain, {**domain.constants, **objects}, {}, (), Connective("and", ())), facts
-    )
+    empty = Task(domain, {**domain.constants, **objects}, {}, (), Connective("and", ()))
+    task = with_facts(empty, facts)
     goals: list[Formula] = [
         FragmentReader([task]).rule(term.name) if term.name.startswith("(") else names.literal(term)
         for term in move.section("goal")
     ]
     plan = names.plan(move.section("plan"))
+    outcome = (fact for term in move.section("new_circumstances") for fact in facts_of(term))
     return replace(
         bare,
         plan=scheduled(task, plan),
         written=plan,
         published=replace(task, goal=Connective("and", tuple(goals))),
         circumstances={atom: value for atom, value, time in facts if time is None},
-        outcome={
-            atom: value
-            for term in move.section("new_circumstances")
-            for atom, value, _ in facts_of(term)
-        },
+        outcome={atom: value for atom, value, _ in outcome},
         performers=[scenario.performer(step) for step in plan.steps],
     )

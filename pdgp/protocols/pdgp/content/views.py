@@ -39,21 +39,24 @@ domain_in = lru_cache(maxsize=64)(parse_domain)
 
 
 def doubting(element: Term, views: Sequence[Term]) -> Term:
+    """The element of an attack, with the critic's views on the beliefs that it rests on."""
     return Term("doubting", (element, *views)) if views else element
 
 
 def parts_of(element: Term | None) -> tuple[Term | None, tuple[Term, ...]]:
-    """The element proper, and the critic's views."""
+    """Undo `doubting`: the element proper, and the critic's views."""
     if element and element.name == "doubting" and element.arguments:
         return element.arguments[0], element.arguments[1:]
     return element, ()
 
 
 def all_of(views: Sequence[Term]) -> Term:
+    """Several views as one piece of evidence."""
     return views[0] if len(views) == 1 else Term("all-of", tuple(views))
 
 
 def each_of(evidence: Term | None) -> tuple[Term, ...]:
+    """Undo `all_of`: the views in a piece of evidence."""
     if evidence is None:
         return ()
     return evidence.arguments if evidence.name == "all-of" else (evidence,)
@@ -103,7 +106,7 @@ def topic_of(view: Term) -> Topic:
 
 
 def view_term(view: View, proposal: Proposal | None) -> Term:
-    """A definition is spelled out, unless it is the open proposal's."""
+    """A view as a term. A definition is spelled out, unless it is the open proposal's."""
     (kind, subject), source = view.topic, view.source
     if isinstance(source, Effects):
         return Term("as-expected", (Term(subject[0]), *effect_terms(source)))
@@ -136,7 +139,7 @@ def view_in(term: Term, proposal: Proposal | None) -> View:
 
 
 def _source(term: Term, topic: Topic) -> Task | Effects | None:
-    """The least beliefs that hold a view."""
+    """The smallest set of beliefs that holds the view in a term, if its form is known."""
     details = [each.name for each in term.arguments[2:]]
     if term.name == "as-expected":
         return effects_in(term.arguments[1:])

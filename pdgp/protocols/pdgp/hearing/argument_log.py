@@ -67,6 +67,8 @@ class Mention(NamedTuple):
 
 
 class ArgumentLog:
+    """The attacks, replies and evidence of one dialogue, built up move by move."""
+
     def __init__(self, scenario: Scenario, listed: Collection[str]) -> None:
         """Only the scenario's public part is used. `listed` are the names of its plans."""
         self.scenario = scenario

@@ -1,4 +1,4 @@
-"""From what was said to the debate that the compiler takes.
+"""Turning what was said in a dialogue into the debate that the compiler takes.
 
 A question is an objection that stands until it is answered. A challenge also brings evidence,
 which meets the answer's. Retraction withdraws a plan or an action with all that was said of it,
@@ -53,10 +53,8 @@ def implied_scenario(state: Dialogue, threads: list[Thread]) -> Scenario:
         values += [*claimed(claims, "promotes"), *claimed(claims, "demotes")]
         values += [_value_attacked(each.attack) for each in thread.exchanges]
     names = [value for value in values if value and value != GOAL]
-    agents = {
-        name: Agent(name, Audience(), frozenset(names))
-        for name in sorted(state.present | state.left)
-    }
+    speakers = sorted(state.present | state.left)
+    agents = {name: Agent(name, Audience(), frozenset(names)) for name in speakers}
     return Scenario(dict.fromkeys(names, ()), agents, {})
 
 
@@ -66,9 +64,8 @@ class DebateBuilder:
     def __init__(self, scenario: Scenario, state: Dialogue, record: ArgumentLog) -> None:
         present = state.present | state.left
         self._plans = DialoguePlans(scenario)
-        self._scenario = replace(
-            scenario, agents={n: a for n, a in scenario.agents.items() if n in present}
-        )
+        agents = {name: agent for name, agent in scenario.agents.items() if name in present}
+        self._scenario = replace(scenario, agents=agents)
         self._state = state
         self._record = record
 
@@ -77,42 +74,35 @@ class DebateBuilder:
         return {each.original: name for name, each in self._state.closed.items() if each.original}
 
     def debate(self, threads: list[Thread], *, concessions: bool) -> Debate:
+        """The debate on these threads. With `concessions`, accepting drops one's objections."""
         proposals, findings, pool = {}, list[Finding](), Pool(self._scenario.trust)
         for thread in threads:
             proposal, exchanges = self._as_refined(thread)
-            replies = [
-                each.reply.evidence for each in exchanges if each.reply and _is_harm(each.attack)
-            ]
+            replies = [e.reply.evidence for e in exchanges if e.reply and _is_harm(e.attack)]
             gains = dict.fromkeys([*proposal.promotes, *claimed(replies, "promotes")])
-            proposals[proposal.name] = replace(
-                proposal, promotes=tuple(v for v in gains if v in self._scenario.values)
-            )
+            promotes = tuple(value for value in gains if value in self._scenario.values)
+            proposals[proposal.name] = replace(proposal, promotes=promotes)
             line = thread.restated[0] if thread.restated else thread.line
             for value in proposal.demotes:
-                point = Point(
-                    value, f"it demotes {value}, as its proposal says (line {line})", value=value
-                )
+                admission = f"it demotes {value}, as its proposal says (line {line})"
+                point = Point(value, admission, value=value)
                 findings.append(Finding(proposal.name, proposal.by, question("CQSE-02"), point))
             for exchange in exchanges:
                 # To accept a plan is to give up objecting to it. What is known of its effects
                 # on values stays, unless that was answered in words that only the critic can weigh.
                 known = exchange.views or not _is_answered(exchange)
-                if (known and _value_attacked(exchange.attack)) or not (
-                    concessions and exchange.conceded
-                ):
-                    findings.append(
-                        _finding(proposal.name, exchange, self._answers(exchange, pool))
-                    )
+                given_up = concessions and exchange.conceded
+                if (known and _value_attacked(exchange.attack)) or not given_up:
+                    answers = self._answers(exchange, pool)
+                    findings.append(_finding(proposal.name, exchange, answers))
         return Debate(_with_dissent(self._scenario, findings), proposals, findings, pool)
 
     def _answers(self, exchange: Exchange, pool: Pool) -> tuple[Evidence, ...]:
         """The evidence that meets an attack. It is added to `pool`, with any against it."""
         attack, reply, shown = exchange.attack, exchange.reply, self._record.pool
         # Evidence against a view counts whoever showed it, and whenever.
-        answers = [
-            *exchange.met,
-            *(each for view in exchange.views for each in shown.against(view)),
-        ]
+        contrary = (each for view in exchange.views for each in shown.against(view))
+        answers = [*exchange.met, *contrary]
         for evidence in (other for each in answers for other in shown.on(each.topic)):
             pool.add(evidence)
         if reply and _is_answered(exchange) and not exchange.met:
@@ -150,26 +140,22 @@ class DebateBuilder:
     def _as_refined(self, thread: Thread) -> tuple[Proposal, list[Exchange]]:
         """The proposal as it now stands, and the exchanges that still bear on it."""
         move, state = thread.proposal, self._state
-        is_renamed = (
-            move.plan in state.closed and state.closed[move.plan].outcome is ProposalStatus.REFINED
-        )
+        closed = state.closed.get(move.plan)
+        is_renamed = closed and closed.outcome is ProposalStatus.REFINED
         name = self._new_names[move.plan] if is_renamed else move.plan
         adopted = (state.closed.get(name) or state.open).adopted
         proposal, exchanges = self._as_stated(thread)
         exchanges = [each for each in exchanges if each.action is None or each.action in adopted]
         if not adopted:
             return proposal, exchanges
-        exchanges = [
-            each
-            for each in exchanges
-            if not (each.reply and each.reply.locution is L.PROPOSE_CHANGE)
-        ]
+        # An attack that was met by asking to refine the plan is settled by the refinement.
+        exchanges = [e for e in exchanges if not (e.reply and e.reply.locution is L.PROPOSE_CHANGE)]
+        # The proposer if it contributed a step, and otherwise the first contributor by name.
         author = min(adopted.values(), key=lambda each: (each.by != move.speaker, each.by)).by
         if (original := self._plans.proposed(move)) and self._plans.beliefs(author):
             plan = self._plans.refined(original, adopted.values(), name)
-            gone = {(s.call, s.start) for s in original.steps} - {
-                (s.call, s.start) for s in plan.steps
-            }
+            kept = {(step.call, step.start) for step in plan.steps}
+            gone = {(step.call, step.start) for step in original.steps} - kept
             exchanges = [each for each in exchanges if self._step_attacked(each) not in gone]
             origin = proposal.origin or move.plan
             candidate = replace(proposal.as_candidate(), by=author, origin=origin)
@@ -189,13 +175,12 @@ def _is_answered(exchange: Exchange) -> bool:
     """Whether the reply denies the attack. To name another value only weighs against a harm."""
     attack, evidence = exchange.attack, exchange.reply.evidence if exchange.reply else None
     gains = claimed([evidence], "promotes")
-    return bool(evidence) and not (
-        gains and _is_harm(attack) and gains != [_value_attacked(attack)]
-    )
+    names_other_value = gains and _is_harm(attack) and gains != [_value_attacked(attack)]
+    return bool(evidence) and not names_other_value
 
 
 def _with_dissent(scenario: Scenario, findings: list[Finding]) -> Scenario:
-    """An agent who disputes that a value is legitimate, unanswered, does not recognise it."""
+    """The scenario in which agents do not recognise the values they disputed unanswered."""
     agents = dict(scenario.agents)
     for each in findings:
         if each.question.force is Force.DISSENT and each.point.value and not each.answers:
@@ -209,19 +194,12 @@ def _finding(plan: str, exchange: Exchange, answers: tuple[Evidence, ...]) -> Fi
     asked, value = question(attack.question or "CQPP-01"), _value_attacked(attack)
     if value is None and asked.force in (Force.HARM, Force.DENIAL):
         asked = replace(asked, force=Force.OBJECTION)
-    said = (
-        f"{attack.speaker}'s {attack.locution} "
-        f"{f'{attack.question} on {parts_of(attack.element)[0]}' if attack.question else 'of it'}"
-    )
+    about = f"{attack.question} on {parts_of(attack.element)[0]}" if attack.question else "of it"
     citing = f", citing {attack.evidence}" if attack.evidence else ""
-    fate = (
-        "is conceded"
-        if reply and reply.locution is L.CONCEDE
-        else "was answered"
-        if reply and reply.evidence
-        else "is unanswered"
-    )
-    point = Point(
-        str(attack.element or plan), f"{said} (line {exchange.line}{citing}) {fate}", value=value
-    )
+    if reply and reply.locution is L.CONCEDE:
+        fate = "is conceded"
+    else:
+        fate = "was answered" if reply and reply.evidence else "is unanswered"
+    said = f"{attack.speaker}'s {attack.locution} {about} (line {exchange.line}{citing}) {fate}"
+    point = Point(str(attack.element or plan), said, value=value)
     return Finding(plan, attack.speaker, asked, point, answers=answers)

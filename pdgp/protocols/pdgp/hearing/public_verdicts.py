@@ -25,6 +25,8 @@ from pdgp.support.errors import InputError
 
 
 class PublicVerdicts(NamedTuple):
+    """The verdicts on a dialogue's proposals, and those that could not be judged."""
+
     evaluation: Evaluation
     unjudged: dict[str, str]
     """Proposals whose content cannot be made sense of, each with why."""
@@ -46,9 +48,8 @@ def public_verdicts(
     live = [thread for thread in record.threads if thread.proposal.plan not in withdrawn]
     present = state.present | state.left
     if known is None:
-        ranked = (
-            v for each in audiences if each not in present for v in Audience.parse(each).values
-        )
+        orders = (Audience.parse(each) for each in audiences if each not in present)
+        ranked = (value for order in orders for value in order.values)
         public = Scenario({value: () for value in ranked if value != GOAL}, {}, {})
 
     def debate_on(threads: list[Thread]) -> Debate:
@@ -62,7 +63,7 @@ def public_verdicts(
     try:
         return PublicVerdicts(evaluate_debate(debate_on(live), audiences), {})
     except InputError:  # One proposal must not cost everyone their verdicts on the rest.
-        debate_on([])
+        debate_on([])  # This raises again if no proposal is to blame.
     unjudged, values = {}, set(public.values)
     for thread in live:
         try:
@@ -75,7 +76,10 @@ def public_verdicts(
 
 
 def _merged(public: Scenario, implied: Scenario, audiences: list[str]) -> Scenario:
-    """Only an agent whose order is known can be known not to recognise a new value."""
+    """The public scenario, with the agents and values that the dialogue adds to it.
+
+    Only an agent whose order is known can be known not to recognise a new value.
+    """
     values = {**public.values} | {v: () for v in implied.values if v not in public.values}
     _check_count(values)
     agents = {

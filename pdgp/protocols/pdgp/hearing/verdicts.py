@@ -56,16 +56,16 @@ class Hearing(Displayable):
         known = evaluate_debate(critique(group, candidates, suggestions=False))
         found = {}
         for plan, case in known.cases.items():
-            minding = [name for name in said.judges if not known.rulings[name][plan].accepted]
+            objectors = [name for name in said.judges if not known.rulings[name][plan].accepted]
             unopposed = all(rulings[plan].accepted for rulings in said.rulings.values())
-            if minding and (unopposed or not case.sound):
-                fate = f"is not accepted by {minding[0]}" if case.sound else "fails"
-                reason = known.judgement(minding[0], plan).reasons[0]
+            if objectors and (unopposed or not case.sound):
+                fate = f"is not accepted by {objectors[0]}" if case.sound else "fails"
+                reason = known.judgement(objectors[0], plan).reasons[0]
                 found[plan] = f"{fate} on the scenario's beliefs: {reason}"
         return found
 
     def evaluate(self, audiences: Iterable[Audience | str] = ()) -> Evaluation:
-        """With no scenario to give their orders, agents rank plans as they have said they do."""
+        """The verdicts on the arguments made. With no scenario, agents' stated rankings count."""
         rankings, stated = self.state.rankings, dict[str, dict[str, set[str]]]()
         for agent, plan in rankings.stated if self.debate.group is None else ():
             stated.setdefault(agent, {})[plan] = rankings.below(agent, plan)
@@ -79,6 +79,7 @@ def hearing_of(
     at: int | None = None,
     dialogue: str | None = None,
 ) -> Hearing:
+    """The hearing of one dialogue in a legal transcript. See `pdgp.hear`."""
     require_pdgp(transcript)
     public = scenario or Scenario({}, {}, {})
     state, record = Dialogue(""), ArgumentLog(public, public.plans)
@@ -99,6 +100,7 @@ def require_pdgp(transcript: Transcript) -> None:
 
 
 def withdrawn_plans(state: Dialogue, record: ArgumentLog) -> dict[str, ProposalStatus]:
+    """The proposals that were retracted or have lapsed, each with which."""
     closed = {t.proposal.plan: state.closed.get(t.proposal.plan) for t in record.threads}
     return {
         plan: each.outcome
