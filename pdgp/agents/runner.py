@@ -14,6 +14,7 @@ from pdgp.dialogue.referee import Refusal, Said, State, Utterance
 from pdgp.dialogue.transcripts import Transcript
 from pdgp.support.errors import InputError, unknown
 
+# PDGP's debater holds its last moves, such as accepting a plan, back until the third lull.
 LONGEST_LULL = 3
 _Record = TypeVar("_Record", contravariant=True)
 
@@ -43,7 +44,7 @@ class PublicRecord(Generic[State, Said]):
         self.add(move, following)
 
     def speaking_order(self) -> Sequence[str]:
-        """Who is asked for the next move."""
+        """The agents to ask for the next move, in the order in which they are asked."""
         raise NotImplementedError
 
     def pass_move(self, agent: str) -> Said | None:
@@ -81,7 +82,7 @@ class Runner:
         return lull > LONGEST_LULL
 
     def give_turn(self, name: str, lull: int) -> bool:
-        """Whether a move was played."""
+        """Ask one agent for a move and play it. Return whether there was one."""
         header = self.record.header
         move = self.cast[name].speak(self.record, lull) or self.record.pass_move(name)
         if move is None:

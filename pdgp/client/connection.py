@@ -31,7 +31,10 @@ class RefereeError(PdgpError):
 
 
 def _request(url: str, token: str | None, body: object = None, *, retry_for: float = 0) -> Any:
-    """No proxy is used and no redirect is followed, so a token goes only where it was meant to."""
+    """GET a URL, or POST `body` to it as JSON, and return the answer.
+
+    No proxy is used and no redirect is followed, so a token goes only where it was meant to.
+    """
     headers = {"authorization": f"Bearer {token}"} if token else {}
     deadline = time.monotonic() + retry_for
     while True:
@@ -40,6 +43,7 @@ def _request(url: str, token: str | None, body: object = None, *, retry_for: flo
             if parts.scheme not in ("http", "https"):
                 raise InvalidURL("it must begin with http:// or https://")
             connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+            # The socket must outlast the longest time for which the referee holds a request.
             with closing(connect(parts.netloc, timeout=2 * _LONGEST_WAIT)) as connection:
                 path = f"{parts.path}?{parts.query}".removesuffix("?")
                 sent = None if body is None else json.dumps(body)
@@ -56,9 +60,8 @@ def _request(url: str, token: str | None, body: object = None, *, retry_for: flo
             time.sleep(0.1)
     is_json = response.getheader("content-type") == "application/json"
     if response.status >= 300:
-        raise RefereeError(
-            response.status, json.loads(text) if is_json else {"message": response.reason}
-        )
+        document = json.loads(text) if is_json else {"message": response.reason}
+        raise RefereeError(response.status, document)
     return json.loads(text) if is_json else text
 
 
@@ -146,9 +149,8 @@ class Client:
         self, after: int, wait: float = _LONGEST_WAIT, passes: int | None = None
     ) -> dict[str, Any]:
         """`moves`, `count` and `passes`, once there is a later move or `wait` seconds have gone."""
-        return dict(
-            self._get("moves", after=after, wait=max(0, min(wait, _LONGEST_WAIT)), passes=passes)
-        )
+        wait = max(0, min(wait, _LONGEST_WAIT))
+        return dict(self._get("moves", after=after, wait=wait, passes=passes))
 
     def moves(self, after: int = 0) -> Iterator[dict[str, Any]]:
         """Each move as it is played, with `number`, `speaker` and `move`. It waits for more."""

@@ -23,6 +23,7 @@ from pdgp.scenario.reader import GivenScenario, as_scenario
 from pdgp.support.errors import InputError
 
 _GRACE_SECONDS = 1.5
+"""How long to wait for an agent that has never passed, and so may never do so."""
 
 
 def join(
@@ -52,7 +53,11 @@ def join(
 
 
 class _LiveRunner(Runner):
-    """Another agent's turn is a wait for it to pass. A move by anyone, at any time, ends a turn."""
+    """Plays one agent at a live referee.
+
+    Another agent's turn is spent waiting for it to pass. A move by anyone, at any time, ends a
+    turn.
+    """
 
     def __init__(
         self,

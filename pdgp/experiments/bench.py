@@ -80,7 +80,7 @@ class _Run(NamedTuple):
 
     @property
     def semantics(self) -> str:
-        """As kept results name it. An encoding that has been saved since is another semantics."""
+        """The semantics as the journal names it. Editing its encoding changes the name."""
         return f"{self.problem.abbreviation} {stamp([self.problem.abbreviation])}"
 
     @property
@@ -113,9 +113,8 @@ def bench(
     """
     timeout = bounded(timeout)
     folder, problems = Path(output), [IccmaProblem.named(task) for task in tasks]
-    commands = {f"pdgp-{count}": [*_OWN, "--threads", str(count)] for count in threads} or {
-        "pdgp": _OWN
-    }
+    commands = {f"pdgp-{count}": [*_OWN, "--threads", str(count)] for count in threads}
+    commands = commands or {"pdgp": _OWN}
     peers = {name: _peer_command(line) for name, line in solvers.items()}
     stamps = dict.fromkeys(commands, own_stamp()) | {n: stamp(words) for n, words in peers.items()}
     commands |= peers
@@ -130,35 +129,24 @@ def bench(
             for q in queries
             for n in names
         }
-        jobs = {each.key: each for each in runs.values()}
+        jobs, journal = {each.key: each for each in runs.values()}, folder / JOURNAL
         results = run_jobs(
-            _measure,
-            jobs,
-            journal=folder / JOURNAL,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
+            _measure, jobs, journal=journal, workers=workers, scheduler=scheduler, progress=progress
         )
         return {key: results[each.key] for key, each in runs.items()}
 
     if hard_for:
-        timings = run([hard_for[0]])
-        queries = [
-            (i, p)
-            for (_, i, p), r in timings.items()
-            if r["outcome"] == "solved" and r["seconds"] >= hard_for[1]
-        ]
-    results = run(commands)
-    rows = [
-        row
-        for query in queries
-        for row in _judged(*query, {n: results[n, *query] for n in commands})
-    ]
+        solver, seconds = hard_for
+        solved = {key: r for key, r in run([solver]).items() if r["outcome"] == "solved"}
+        queries = [(i, p) for (_, i, p), result in solved.items() if result["seconds"] >= seconds]
+    results, rows = run(commands), list[Row]()
+    for query in queries:
+        rows += _judged(*query, {name: results[name, *query] for name in commands})
     return Benchmark(rows, timeout)
 
 
 def _peer_command(line: str) -> list[str]:
-    """An encoding is run by pdgp, in place of its own for whichever semantics is asked."""
+    """The command for another solver. Given an encoding, pdgp runs it in place of its own."""
     if line.lower().endswith(ENCODING_SUFFIXES) and Path(line).is_file():
         return [*_OWN, "--encoding", line]
     return command_of(line)
@@ -167,7 +155,10 @@ def _peer_command(line: str) -> list[str]:
 def _judged(
     instance: Instance, problem: IccmaProblem, results: Mapping[str, Result]
 ) -> Iterable[Row]:
-    """A valid witness proves its answer. Failing one, a majority decides."""
+    """Each solver's row for one query.
+
+    A valid witness proves its answer. Failing one, a majority decides.
+    """
     solved = [result for result in results.values() if result["outcome"] == "solved"]
     proved = [result["answer"] for result in solved if result["witness"] == "valid"]
     votes = Counter(proved or [result["answer"] for result in solved]).most_common(2)
@@ -187,33 +178,21 @@ def _measure(run: _Run) -> Result:
     finished = run_capped(command, run.timeout, run.memory)
     lines = [line.split() for line in finished.output.splitlines()]
     sets = [sorted(set(words[1:])) for words in lines if words[:1] == ["w"]]
-    said = next(
-        (
-            words[0]
-            for words in lines
-            if len(words) == 1 and (words[0] in ("YES", "NO") or words[0].isdigit())
-        ),
-        "",
-    )
-    task, answer = run.problem.task, said
+    lone_words = (words[0] for words in lines if len(words) == 1)
+    answer = next((word for word in lone_words if word in ("YES", "NO") or word.isdigit()), "")
+    task = run.problem.task
     if sets and task is IccmaTask.SOME_EXTENSION:
         answer = "YES"
     elif sets and task is IccmaTask.EVERY_EXTENSION:
         answer = _fingerprint(sets)
-    result = {
-        "outcome": "solved",
-        "seconds": round(finished.seconds, 4),
-        "answer": answer,
-        "witness": "",
-    }
-    if finished.status is None or not answer or finished.status not in (0, 10, 20):
-        return result | {
-            "outcome": "timeout" if finished.status is None else "failed",
-            "answer": "",
-        }
-    if answer == _WITNESSED.get(task):
-        result["witness"] = _checked(run, sets[0]) if sets else "missing"
-    return result
+    outcome, witness = "solved", ""
+    # Solvers built on a SAT solver often exit with its status: 10 for satisfiable, 20 for not.
+    if not answer or finished.status not in (0, 10, 20):
+        outcome, answer = "timeout" if finished.status is None else "failed", ""
+    elif answer == _WITNESSED.get(task):
+        witness = _checked(run, sets[0]) if sets else "missing"
+    seconds = round(finished.seconds, 4)
+    return {"outcome": outcome, "seconds": seconds, "answer": answer, "witness": witness}
 
 
 def _fingerprint(sets: list[list[str]]) -> str:
@@ -224,23 +203,20 @@ _framework_at = lru_cache(maxsize=1)(read_framework)
 
 
 def _checked(run: _Run, members: list[str]) -> str:
-    """Each distinct witness is verified once, as that can be as hard as finding it."""
-    if run.problem.needs_argument and (run.instance.argument in members) != (
-        run.problem.task is IccmaTask.CREDULOUS
-    ):
+    """Whether a witness is `valid`, `invalid` or `unchecked`.
+
+    The verdict is kept on disk, as verifying a witness can be as hard as finding it.
+    """
+    # A credulous witness must contain the argument, and a sceptical counterexample must lack it.
+    credulous = run.problem.task is IccmaTask.CREDULOUS
+    if run.problem.needs_argument and (run.instance.argument in members) != credulous:
         return "invalid"
-    record = (
-        run.witnesses
-        / sha256(f"{run.instance.digest} {run.semantics} {members}".encode()).hexdigest()[:24]
-    )
+    key = f"{run.instance.digest} {run.semantics} {members}"
+    record = run.witnesses / sha256(key.encode()).hexdigest()[:24]
     if not record.exists():
         try:
-            valid = is_extension(
-                _framework_at(run.instance.path),
-                members,
-                run.problem.semantics,
-                timeout=run.timeout,
-            )
+            framework = _framework_at(run.instance.path)
+            valid = is_extension(framework, members, run.problem.semantics, timeout=run.timeout)
         except InputError:
             valid = False
         except TimeLimitError:

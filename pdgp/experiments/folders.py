@@ -15,7 +15,10 @@ _BEGINNINGS = ("agents,conflict,evidence,seed,", "solver,instance,family,", "PAR
 
 
 class ResultsFolder:
-    """Make one before the work begins, so that a clash of names is found at once."""
+    """Writes an experiment's files, and refuses to replace one that pdgp did not write.
+
+    Make one before the work begins, so that a clash of names is found at once.
+    """
 
     def __init__(self, location: Location, names: Iterable[str]) -> None:
         self._path = Path(location)

@@ -25,7 +25,7 @@ _RESUME = "with -o, the same command goes on from the results so far"
 Result = dict[str, Any]
 """Anything that JSON can hold."""
 Progress = Callable[[int, int], None]
-"""Told how many jobs are done, and of how many."""
+"""A callback that is given the number of jobs done and the number in all."""
 
 
 def run_jobs(
@@ -48,9 +48,8 @@ def run_jobs(
     left = {key: job for key, job in jobs.items() if key not in done}
     if scheduler or workers > 1:
         work = partial(_with_plugins, registrations(), work)
-    for key, result in (
-        _on_cluster(work, left, scheduler) if scheduler else _results(work, left, workers)
-    ):
+    results = _on_cluster(work, left, scheduler) if scheduler else _results(work, left, workers)
+    for key, result in results:
         done[key] = result
         if journal:
             with journal.open("a", encoding="utf-8") as stream:
@@ -103,14 +102,12 @@ def _results(
 def _on_cluster(
     work: Callable[[_Job], Result], jobs: Mapping[str, _Job], address: str
 ) -> Iterator[tuple[str, Result]]:
-    """Dask gives a lost worker's jobs to another."""
+    """Run the jobs on a Dask cluster, which gives a lost worker's jobs to another."""
     try:
         distributed = import_module("distributed")
     except ImportError:
-        raise InputError(
-            "Dask is not installed",
-            "install it with: pip install distributed (the extra 'cluster')",
-        ) from None
+        hint = "install it with: pip install distributed (the extra 'cluster')"
+        raise InputError("Dask is not installed", hint) from None
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -128,7 +125,7 @@ def _on_cluster(
 
 
 def _wait_for_some(finished: Any, client: Any, address: str) -> None:
-    """A cluster may be scaling up, so having no workers is worth a note and not an error."""
+    """Wait for a job to finish. Having no workers is only noted: the cluster may be scaling up."""
     for polls in count(1):
         if finished.has_ready():
             return

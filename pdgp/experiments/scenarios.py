@@ -65,7 +65,10 @@ class Recipe(NamedTuple):
 
 
 class _Map:
-    """Stages of three places, each with a road to all of the next. Each value has its own risk."""
+    """A random map: stages of three places, each with a road to every place of the next stage.
+
+    Each value is put at risk at one place.
+    """
 
     def __init__(self, recipe: Recipe, stem: str) -> None:
         least, most = recipe.steps
@@ -74,42 +77,30 @@ class _Map:
         if not (0 <= recipe.conflict <= 1 and 0 <= recipe.evidence <= 1):
             raise InputError("conflict and evidence are shares", "give numbers from 0 to 1")
         if (recipe.plans + recipe.agents * _WIDTH**2) * most > _MOST_STEPS:
-            raise InputError(
-                "that scenario would be too large",
-                f"the limit is {_MOST_STEPS:,} steps and beliefs",
-            )
+            hint = f"the limit is {_MOST_STEPS:,} steps and beliefs"
+            raise InputError("that scenario would be too large", hint)
         check_value_count(recipe.values)
         self.recipe, self.stem, self.random = recipe, stem, Random(repr(recipe))
         self.agents = [f"A{n + 1}" for n in range(recipe.agents)]
         self.values = [f"v{n + 1}" for n in range(recipe.values)]
-        self.stages = [
-            ["start"],
-            *([f"p{s}-{n}" for n in range(_WIDTH)] for s in range(1, least)),
-            ["end"],
-        ]
-        self.roads = [
-            f"(road {a} {b})" for here, there in pairwise(self.stages) for a in here for b in there
-        ]
+        middle = ([f"p{stage}-{n}" for n in range(_WIDTH)] for stage in range(1, least))
+        self.stages = [["start"], *middle, ["end"]]
+        legs = pairwise(self.stages)
+        roads = [f"(road {a} {b})" for here, there in legs for a in here for b in there]
         risks = [
             f"(exposed {self.random.choice(self.random.choice(self.stages[1:]))} {value})"
             for value in self.values
         ]
-        self.facts = [*self.roads, *risks]
-        disputed = (
-            self.random.sample(self.facts, round(recipe.conflict * len(self.facts)))
-            if recipe.agents > 1
-            else []
-        )
+        self.facts = [*roads, *risks]
+        disputes = round(recipe.conflict * len(self.facts)) if recipe.agents > 1 else 0
         self.doubters = {
             fact: self.random.sample(self.agents, self.random.randint(1, recipe.agents - 1))
-            for fact in disputed
+            for fact in self.random.sample(self.facts, disputes)
         }
 
     def files(self) -> Iterator[tuple[str, str]]:
-        objects = (
-            f"{' '.join(p for stage in self.stages for p in stage)} "
-            f"- place {' '.join(self.values)} - risk"
-        )
+        places = " ".join(place for stage in self.stages for place in stage)
+        objects = f"{places} - place {' '.join(self.values)} - risk"
         facts = "\n    ".join(["(in start)", *self.facts])
         yield f"{self.stem}.toml", "\n".join(self._lines()) + "\n"
         yield f"{self.stem}-domain.pddl", _DOMAIN
@@ -124,9 +115,8 @@ class _Map:
 
     def _lines(self) -> Iterator[str]:
         yield f"# Generated: {self.recipe}"
-        yield from (
-            f"{key} = {json.dumps(f'{self.stem}-{key}.pddl')}" for key in ("domain", "problem")
-        )
+        for key in ("domain", "problem"):
+            yield f"{key} = {json.dumps(f'{self.stem}-{key}.pddl')}"
         yield f"trust = {self._order(self.agents)}"
         for value in self.values:
             yield f'\n[values.{value}.steps."(drive ?from ?to)"]\ndemoted = "(exposed ?to {value})"'
@@ -148,19 +138,14 @@ class _Map:
     def _steps(self, agent: str) -> Iterator[str]:
         """A route over roads that the agent believes in, wherever it has one, with some rests."""
         least, most = self.recipe.steps
-        rests = [
-            self.random.randrange(least) for _ in range(self.random.randint(least, most) - least)
-        ]
+        length = self.random.randint(least, most)
+        rests = [self.random.randrange(least) for _ in range(length - least)]
         clock, here = 0, "start"
         for number, stage in enumerate(self.stages[1:]):
             for _ in range(rests.count(number)):
                 yield f"{clock}: (rest {here}) [1]\n"
                 clock += 1
-            open_to = [
-                place
-                for place in stage
-                if agent not in self.doubters.get(f"(road {here} {place})", ())
-            ]
+            open_to = [p for p in stage if agent not in self.doubters.get(f"(road {here} {p})", ())]
             there = self.random.choice(open_to or stage)
             yield f"{clock}: (drive {here} {there}) [2]\n"
             clock, here = clock + 2, there

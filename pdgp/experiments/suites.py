@@ -32,50 +32,38 @@ class Instance(NamedTuple):
 
 
 def instances(suite: Path, seed: int, scratch: Path) -> Iterator[Instance]:
-    """Each one is written to `scratch` in one plain form, so that all solvers read the same."""
+    """A suite's instances, copied to `scratch` in one format so that all solvers read the same."""
     make_folder(scratch)
     found = _generated(suite, seed) if suite.suffix == ".toml" else _collected(suite)
     for name, family, framework, query in found:
         if framework.kind != "dung" or not framework.arguments:
             raise InputError("a benchmark needs a Dung framework with arguments", "", Place(name))
-        size = framework.graph.size
-        position = (
-            framework.position(query) if query else random.Random(f"{seed} {name}").randrange(size)
-        )
-        numbered = Framework(Numbered(size), framework.graph)
-        digest = sha256(
-            f"{size}".encode()
-            + framework.graph.sources.tobytes()
-            + framework.graph.targets.tobytes()
-        ).hexdigest()[:16]
+        graph, chance = framework.graph, random.Random(f"{seed} {name}")
+        position = framework.position(query) if query else chance.randrange(graph.size)
+        content = f"{graph.size}".encode() + graph.sources.tobytes() + graph.targets.tobytes()
+        digest = sha256(content).hexdigest()[:16]
         if not (path := scratch / f"{digest}.af").exists():
-            write_framework(numbered, path)
+            write_framework(Framework(Numbered(graph.size), graph), path)
         yield Instance(name, family, path.absolute(), str(position + 1), digest)
 
 
 def _collected(suite: Path) -> Iterator[tuple[str, str, Framework, str]]:
-    """A file's family is its folder, or else the letters that its name begins with."""
-    paths = (
-        sorted(p for p in suite.rglob("*") if p.suffix.lower() in _SUFFIXES)
-        if suite.is_dir()
-        else [suite]
-    )
+    """The name, family, framework and query argument of each file in a folder.
+
+    A file's family is its subfolder, or else the letters that its name begins with.
+    """
+    paths = [suite]
+    if suite.is_dir():
+        paths = sorted(path for path in suite.rglob("*") if path.suffix.lower() in _SUFFIXES)
     if not paths:
-        raise InputError(
-            "the folder holds no framework files",
-            f"expected {', '.join(sorted(_SUFFIXES))}",
-            Place(str(suite)),
-        )
+        hint = f"expected {', '.join(sorted(_SUFFIXES))}"
+        raise InputError("the folder holds no framework files", hint, Place(str(suite)))
     for path in paths:
         name = path.relative_to(suite) if suite.is_dir() else Path(path.name)
         family = name.parts[0] if name.parts[1:] else re.split("[^A-Za-z]", name.name)[0] or "other"
-        query = path.with_name(f"{path.name}.arg")
-        yield (
-            name.as_posix(),
-            family,
-            read_framework(path),
-            read_source(query).text.strip() if query.exists() else "",
-        )
+        framework, query_file = read_framework(path), path.with_name(f"{path.name}.arg")
+        query = read_source(query_file).text.strip() if query_file.exists() else ""
+        yield name.as_posix(), family, framework, query
 
 
 def _generated(suite: Path, seed: int) -> Iterator[tuple[str, str, Framework, str]]:

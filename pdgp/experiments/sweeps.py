@@ -28,7 +28,7 @@ class SweepRun(NamedTuple):
 
     recipe: Recipe
     questions: dict[str, int]
-    """By strategy, with the `floor` that an all-knowing questioner would reach."""
+    """How many each strategy asked, and the `floor` that an all-knowing questioner would reach."""
     agreed: str | None
     same_outcomes: bool
 
@@ -40,9 +40,8 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sequence[float]) -> Estimate:
-        return cls(
-            fmean(sample), 1.96 * stdev(sample) / sqrt(len(sample)) if len(sample) > 1 else 0
-        )
+        margin = 1.96 * stdev(sample) / sqrt(len(sample)) if len(sample) > 1 else 0
+        return cls(fmean(sample), margin)
 
 
 def sweep(
@@ -62,6 +61,7 @@ def sweep(
     progress: Progress | None = None,
 ) -> list[SweepRun]:
     """`runs` scenarios for each combination. With an `output` folder, a second call resumes."""
+    # Refuse an unknown name before any work starts.
     for name in strategies:
         strategy_named(name)
     grid = product(agents, conflict, evidence, range(seed * runs, (seed + 1) * runs))
@@ -86,21 +86,16 @@ def _trial(job: tuple[Recipe, Sequence[str], str]) -> Result:
         for name in strategies
     }
     first, *rest = played.values()
-    return {
-        "questions": {
-            **{name: each.questions for name, each in played.items()},
-            FLOOR: floor(first),
-        },
-        "agreed": first.agreed,
-        "same_outcomes": all(
-            (each.proposals, each.agreed) == (first.proposals, first.agreed) for each in rest
-        ),
-    }
+    questions = {name: each.questions for name, each in played.items()} | {FLOOR: floor(first)}
+    same = all((each.proposals, each.agreed) == (first.proposals, first.agreed) for each in rest)
+    return {"questions": questions, "agreed": first.agreed, "same_outcomes": same}
 
 
 def floor(simulation: Simulation) -> int:
-    """One attack for each plan that falls, and for each that stands one for each value on which
-    its proposal has to be corrected.
+    """The number of attacks that an all-knowing questioner would need.
+
+    That is one for each rejected plan and, for each accepted plan, one for each value on which its
+    proposal has to be corrected.
     """
     total = 0
     for _, plan, outcome in simulation.proposals:

@@ -33,6 +33,11 @@ def _is_loopback(host: str) -> bool:
 
 
 class Access:
+    """Checks a request's site and admin token.
+
+    The host is whoever holds the admin token, and a guest is a caller with no token.
+    """
+
     def __init__(self, host: str, admin_token: str | None, more_hosts: Iterable[str]) -> None:
         names = [name.lower() for name in more_hosts]
         if not admin_token and (outer := [n for n in (host, *names) if not _is_loopback(n)]):
@@ -43,7 +48,7 @@ class Access:
         self._hosts = {*_LOCAL_NAMES, host.lower(), *names}
 
     def check_site(self, request: Request) -> None:
-        """Stops pages of other sites, even those whose name has been pointed at this address."""
+        """Refuse requests from another site's pages, even if its name points at this address."""
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
         name = (found := _HOST.fullmatch(host)) and (found[1] or found[2])
         if name not in self._hosts and name != request.scope["server"][0]:
@@ -52,7 +57,7 @@ class Access:
             raise HttpError(403, "the Origin header names another site")
 
     def is_host(self, request: Request, *, guests: bool) -> bool:
-        """False for a guest, who has no token. A wrong token is refused, not taken for none."""
+        """True for the host, and False for a guest who may call. A wrong token is refused."""
         token = bearer(request)
         if not token and guests and self._admits_guests:
             return False

@@ -1,4 +1,4 @@
-"""The referee as an ASGI application: its operations, its OpenAPI document and its page."""
+"""The referee as an ASGI application: its endpoints, its OpenAPI document and its page."""
 
 from __future__ import annotations
 
@@ -15,11 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pdgp.render.report import asset
-from pdgp.server import (
-    reading_routes,
-    scenario_routes,
-    writing_routes,
-)
+from pdgp.server import reading_routes, scenario_routes, writing_routes
 from pdgp.server.access import HttpError
 from pdgp.server.endpoints import Call, Endpoint, Endpoints, Service, failure
 from pdgp.server.messages import Document
@@ -60,10 +56,10 @@ async def _openapi(call: Call[Struct]) -> Document:
 
 def application(service: Service) -> Starlette:
     by_path: dict[str, dict[str, Endpoint[Any]]] = {}
-    for operation in (*_API, *_FILES):
-        by_path.setdefault(operation.path, {})[operation.method] = operation
+    for endpoint in (*_API, *_FILES):
+        by_path.setdefault(endpoint.path, {})[endpoint.method] = endpoint
 
-    def endpoint(methods: dict[str, Endpoint[Any]]) -> Callable[[Request], Awaitable[Response]]:
+    def dispatcher(methods: dict[str, Endpoint[Any]]) -> Callable[[Request], Awaitable[Response]]:
         async def respond(request: Request) -> Response:
             return await methods[request.method.replace("HEAD", "GET")].respond(service, request)
 
@@ -71,11 +67,11 @@ def application(service: Service) -> Starlette:
 
     async def no_route(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
-        return failure(
-            HttpError(error.status_code, error.detail, hint="see /openapi.json"), error.headers
-        )
+        problem = HttpError(error.status_code, error.detail, hint="see /openapi.json")
+        return failure(problem, error.headers)
 
-    routes = [Route(path, endpoint(its), methods=list(its)) for path, its in by_path.items()]
+    # One route for each path, so that a 405 answer lists all of the path's methods.
+    routes = [Route(path, dispatcher(its), methods=list(its)) for path, its in by_path.items()]
     app = Starlette(routes=routes, exception_handlers={HTTPException: no_route})
     app.router.redirect_slashes = False
     return app

@@ -40,6 +40,8 @@ class Guard(Enum):
 
 @dataclass(frozen=True)
 class Service:
+    """What every request shares for as long as the referee runs."""
+
     rooms: Rooms
     access: Access
     scenario: Scenario | None
@@ -50,7 +52,7 @@ class Service:
 
 @dataclass
 class Call(Generic[Given]):
-    """A request that has passed its operation's guard."""
+    """A request that has passed its endpoint's guard."""
 
     service: Service
     request: Request
@@ -59,7 +61,7 @@ class Call(Generic[Given]):
     by_host: bool = False
     body: bytes = b""
     given: Given = field(init=False)
-    """The body or the query, as the operation's `takes`."""
+    """The body or the query, as the endpoint's `takes`."""
 
     @property
     def dialogue(self) -> str:
@@ -67,12 +69,15 @@ class Call(Generic[Given]):
 
     @property
     def trusted(self) -> bool:
-        """Whether it may see its agent's own part of the scenario. A guest may pick any name."""
+        """Whether the caller may see its agent's own part of the scenario.
+
+        That needs a dialogue that the host created, as a guest may give its agents any names.
+        """
         scenario = self.service.scenario
         return bool(self.room.hosted and scenario and self.agent in scenario.agents)
 
     def holder(self) -> str | None:
-        """The agent for whom its token speaks now. The host may have replaced it."""
+        """The agent for whom the request's token speaks, or None, as after the host replaces it."""
         return self.service.rooms.store.holder(self.dialogue, bearer(self.request))
 
     def check_token(self) -> str:
@@ -93,6 +98,8 @@ Method = Literal["GET", "POST"]
 
 @dataclass(frozen=True)
 class Endpoint(Generic[Given]):
+    """One method on one path: who may call it, what it takes and gives, and its handler."""
+
     method: Method
     path: str
     guard: Guard
@@ -163,7 +170,7 @@ class Endpoints(list[Endpoint[Any]]):
     def add(
         self, method: Method, path: str, takes: type[Given] | None = None, **more: Any
     ) -> Callable[[Handler[Given]], Handler[Given]]:
-        """Unless it says otherwise, a route under a dialogue needs one of its tokens."""
+        """Declare the decorated handler. A path under a dialogue needs its token by default."""
         guard = more.pop("guard", Guard.AGENT if path.startswith("/dialogues/{id}") else Guard.OPEN)
 
         def declare(handler: Handler[Given]) -> Handler[Given]:

@@ -19,13 +19,15 @@ from pdgp.server.store import Archive
 
 
 class Jobs:
+    """The jobs that a worker process can do. Each public method is one."""
+
     def __init__(self, archive: Archive, scenario: Scenario | None) -> None:
         self._archive = archive
         self._scenario = scenario
 
     @cached_property
     def _debate(self) -> Debate:
-        """The critical questions are asked once, whatever the audience."""
+        """The scenario's debate, which is kept because it is the same for every audience."""
         assert self._scenario
         return critique_scenario(self._scenario, suggestions=False)
 
@@ -39,7 +41,7 @@ class Jobs:
         return {"table": verdicts(evaluation, yours), "reasons": "".join(reasons(evaluation, own))}
 
     def own_plans(self, agent: str) -> dict[str, tuple[Term, ...]]:
-        """Each with the content that publishes it."""
+        """An agent's own plans by name, each with the content of the move that would propose it."""
         assert self._scenario
         own = proposals(self._scenario.known_to(agent))
         return {name: content_of(proposal) for name, proposal in own.items()}

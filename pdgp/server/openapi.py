@@ -14,13 +14,12 @@ from pdgp.server.endpoints import JSON, Endpoint, Guard
 from pdgp.server.messages import Document, Problem
 
 
-def openapi(operations: Iterable[Endpoint[Any]]) -> Document:
+def openapi(endpoints: Iterable[Endpoint[Any]]) -> Document:
     components: Document = {}
 
     def schema(kind: Any) -> Document:
-        (own,), named = msgspec.json.schema_components(
-            [kind], ref_template="#/components/schemas/{name}"
-        )
+        template = "#/components/schemas/{name}"
+        (own,), named = msgspec.json.schema_components([kind], ref_template=template)
         components.update(named)
         return own
 
@@ -28,10 +27,8 @@ def openapi(operations: Iterable[Endpoint[Any]]) -> Document:
         return {kind: {}} if isinstance(kind, str) else {JSON: {"schema": schema(kind)}}
 
     def entry(each: Endpoint[Any]) -> Document:
-        text = {"type": "string", "minLength": 1}
-        parameters: list[Document] = [
-            {"name": name, "in": "header", "schema": text} for name in each.headers
-        ]
+        text: Any = {"type": "string", "minLength": 1}
+        parameters = [{"name": name, "in": "header", "schema": text} for name in each.headers]
         failures = [403, 422, 503]
         failures += [] if each.guard is Guard.OPEN else [401]
         failures += [413] if each.method == "POST" else []
@@ -56,7 +53,7 @@ def openapi(operations: Iterable[Endpoint[Any]]) -> Document:
         return found
 
     paths: dict[str, Document] = {}
-    for each in operations:
+    for each in endpoints:
         paths.setdefault(each.path, {})[each.method.lower()] = entry(each)
     tokens = {name: {"type": "http", "scheme": "bearer"} for name in ("admin", "agent")}
     return {

@@ -47,26 +47,16 @@ def _played(call: Call[Given], after: int, most: int = _PAGE) -> list[Played]:
 async def list_dialogues(call: Call[Struct]) -> Dialogues:
     """Every dialogue, the oldest first. A guest is not shown the host's."""
     store = call.service.rooms.store
-    return Dialogues(
-        [
-            Listed(name, game, store.agents(name), size)
-            for name, game, size in store.dialogues()
-            if call.by_host or not store.is_hosted(name)
-        ]
-    )
+    shown = (row for row in store.dialogues() if call.by_host or not store.is_hosted(row[0]))
+    return Dialogues([Listed(name, game, store.agents(name), size) for name, game, size in shown])
 
 
 @ENDPOINTS.add("GET", "/dialogues/{id}/state")
 @ENDPOINTS.add("GET", "/dialogues/{id}")
 async def get_state(call: Call[Struct]) -> Document:
     """Where the dialogue stands, with the keys of `pdgp check --json`, and whose token this is."""
-    room, state = call.room, call.room.state
-    about = {
-        "id": room.name,
-        "agents": room.header.agents,
-        "agent": call.agent,
-        "count": room.count,
-    }
+    room, state, agent = call.room, call.room.state, call.agent
+    about = {"id": room.name, "agents": room.header.agents, "agent": agent, "count": room.count}
     return about | await room.work(lambda: dialogue_json(room.protocol, state))
 
 
@@ -116,6 +106,7 @@ async def get_moves(call: Call[Since]) -> Moves:
         and not call.service.rooms.closing
     ):
         await room.news(left)
+        # The host may have replaced the token during the wait.
         call.check_token()
     return Moves(_played(call, since.after), room.count, room.passes)
 
@@ -141,13 +132,9 @@ async def get_events(call: Call[After]) -> StreamingResponse:
                 return
             moves = _played(call, seen)
             seen += len(moves)
-            yield (
-                b"".join(
-                    b"id: %d\nevent: move\ndata: %s\n\n" % (each.number, msgspec.json.encode(each))
-                    for each in moves
-                )
-                or b":\n\n"
-            )
+            event = b"id: %d\nevent: move\ndata: %s\n\n"
+            data = b"".join(event % (each.number, msgspec.json.encode(each)) for each in moves)
+            yield data or b":\n\n"  # An empty comment keeps an idle connection open.
 
     headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
     return StreamingResponse(events(int(last)), headers=headers, media_type="text/event-stream")

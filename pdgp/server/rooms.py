@@ -31,6 +31,8 @@ _T = TypeVar("_T")
 
 
 class Room:
+    """One dialogue's state in memory, with the locks and signals that its requests share."""
+
     def __init__(self, header: Header, *, hosted: bool) -> None:
         self.header = header
         self.hosted = hosted
@@ -38,21 +40,21 @@ class Room:
         self.protocol: Protocol[Hashable, Utterance, object] = header.protocol
         self.state, self.count, self.characters = self.protocol.start(header), 0, 0
         self.loaded = False
-        self.floor = asyncio.Lock()
+        self.move_lock = asyncio.Lock()
         """Held from judging a move until it is on disk."""
         self.passes: dict[str, int] = {}
         """For each agent that has ever passed, how many times since the last move."""
         self._news = asyncio.Event()
-        self._desk = asyncio.Lock()
+        self._thread_lock = asyncio.Lock()
 
     async def work(self, job: Callable[[], _T], characters: int | None = None) -> _T:
-        """Do a job whose time grows with some text, by default the whole dialogue's.
+        """Do a job whose time grows with `characters` of text, by default the whole dialogue's.
 
-        A long one runs in a thread, and a room has one such at a time.
+        A long job runs in a thread, and a room runs only one of those at a time.
         """
         if (self.characters if characters is None else characters) <= _LIGHT_CHARACTERS:
             return job()
-        async with self._desk:
+        async with self._thread_lock:
             return await run_in_threadpool(job)
 
     def replay(self, records: Iterable[StoredMove]) -> None:
@@ -86,9 +88,13 @@ def _new_token() -> str:
 
 
 class Rooms:
+    """All the dialogues. Each is loaded from the database when it is first asked for."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self.closing = False
+        # A room that a request still holds must be found again, even after it has left `_recent`:
+        # two copies of one dialogue would each judge moves.
         self._in_use = WeakValueDictionary[str, Room]()
         self._recent = OrderedDict[str, Room]()
         self._unsaved: list[tuple[StoredMove, asyncio.Future[None]]] = []
@@ -102,14 +108,14 @@ class Rooms:
         *,
         hosted: bool,
     ) -> dict[str, str]:
-        """Each agent's token."""
+        """Create a dialogue, and return each agent's token."""
         chosen, names = protocol(game), distinct_agents([canonical(agent) for agent in agents])
         for key in settings.keys() - chosen.settings.keys():
             raise unknown(f"setting of {chosen.name}", key, chosen.settings)
         header = Header(chosen, name, names, {k: canonical(v) for k, v in settings.items()})
         if not all(each.value.isprintable() for each in settings_of(header)):
             raise InputError("a name or setting has a character that cannot be printed")
-        chosen.start(header)
+        chosen.start(header)  # A header that the protocol refuses must not be stored.
         tokens = {agent: _new_token() for agent in names}
         self.store.add_dialogue(name, chosen.name, header.settings, tokens, hosted=hosted)
         return tokens
@@ -125,7 +131,7 @@ class Rooms:
     async def room(self, name: str) -> Room:
         room = self._held(name)
         if not room.loaded:
-            async with room.floor:
+            async with room.move_lock:
                 while page := self.store.page(name, room.count, _PAGE):
                     self.check_open()
                     await room.work(partial(room.replay, page), sum(len(r.text) for r in page))
@@ -149,7 +155,7 @@ class Rooms:
         return room
 
     async def save(self, record: StoredMove) -> None:
-        """Moves that arrive together share one write to disk."""
+        """Store a move durably. Moves that arrive together share one write to disk."""
         loop = asyncio.get_running_loop()
         if not self._unsaved:
             loop.call_soon(self._flush)

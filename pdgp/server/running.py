@@ -76,7 +76,10 @@ def serve(
 
 @contextmanager
 def _taking_short_turns() -> Iterator[None]:
-    """A thread at work on a long dialogue would otherwise hold up each step of a move by 5 ms."""
+    """Make Python switch between threads more often.
+
+    A thread at work on a long dialogue would otherwise hold up each step of a move by 5 ms.
+    """
     usual = sys.getswitchinterval()
     sys.setswitchinterval(2e-5)
     try:

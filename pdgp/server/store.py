@@ -74,7 +74,7 @@ def _digest(token: str) -> bytes:
 
 
 class Archive:
-    """The moves, for a process that only reads them."""
+    """Read access to the stored moves, which is all that a worker process needs."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -95,6 +95,8 @@ class Archive:
 
 
 class Store(Archive):
+    """The database as the referee uses it. Only one referee may have it open."""
+
     def __init__(self, location: Location) -> None:
         path = Path(os.path.realpath(location))
         try:
@@ -102,10 +104,8 @@ class Store(Archive):
             super().__init__(path)
             self._prepare(path)
         except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", error)
-            raise InputError(
-                f"cannot open the database: {cause}", "", Place(str(location))
-            ) from None
+            cause = f"cannot open the database: {getattr(error, 'strerror', error)}"
+            raise InputError(cause, "", Place(str(location))) from None
         except InputError as error:
             raise error.at(Place(str(location))) from None
 
@@ -156,9 +156,7 @@ class Store(Archive):
         *,
         hosted: bool,
     ) -> None:
-        seats = (
-            (name, n, agent, _digest(token)) for n, (agent, token) in enumerate(tokens.items())
-        )
+        seats = ((name, n, agent, _digest(tokens[agent])) for n, agent in enumerate(tokens))
         with self._db:
             row = name, protocol, json.dumps(settings)
             self._db.execute("INSERT INTO dialogues VALUES (?, ?, ?)", row)
@@ -176,13 +174,13 @@ class Store(Archive):
             self._db.execute(query, [_digest(token), dialogue, agent])
 
     def dialogue(self, name: str) -> tuple[str, dict[str, str]] | None:
-        """Its protocol and settings."""
+        """A dialogue's protocol and settings, or None if there is no such dialogue."""
         query = "SELECT protocol, settings FROM dialogues WHERE id = ?"
         row = self._db.execute(query, [name]).fetchone()
         return (row[0], json.loads(row[1])) if row else None
 
     def dialogues(self) -> list[tuple[str, str, int]]:
-        """Each one's name, protocol and number of moves, the oldest first."""
+        """Each dialogue's name, protocol and number of moves, the oldest first."""
         return self._db.execute(
             "SELECT id, protocol, (SELECT coalesce(max(number), 0) FROM moves WHERE dialogue = id) "
             "FROM dialogues ORDER BY rowid"

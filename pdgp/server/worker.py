@@ -22,6 +22,8 @@ LENGTH = Struct("!Q")
 
 
 class Briefing(NamedTuple):
+    """What a worker is sent when it starts. `registered` holds the plugins to install."""
+
     database: Path
     scenario: Scenario | None
     registered: bytes
@@ -33,7 +35,7 @@ def framed(message: object) -> bytes:
 
 
 def _listen(inbox: SimpleQueue[bytes]) -> None:
-    """A thread of its own, so that the worker ends with the referee even in the middle of a job."""
+    """Read jobs in a thread, so that the worker ends with the referee even in the middle of one."""
     while len(head := sys.stdin.buffer.read(LENGTH.size)) == LENGTH.size:
         inbox.put(sys.stdin.buffer.read(*LENGTH.unpack(head)))
     os._exit(0)
@@ -46,11 +48,11 @@ def work() -> None:
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     briefing: Briefing = pickle.loads(inbox.get())
     plugins.install(briefing.registered)
-    exhibit = Jobs(Archive(briefing.database), briefing.scenario)
+    jobs = Jobs(Archive(briefing.database), briefing.scenario)
     while True:
         job, given = pickle.loads(inbox.get())
         try:
-            answer = job(exhibit, *given)
+            answer = job(jobs, *given)
         except InputError as error:
             answer = error
         answers.write(framed(answer))

@@ -34,6 +34,8 @@ _T = TypeVar("_T")
 
 
 class Workers:
+    """A pool of worker processes, each of which does one job at a time."""
+
     def __init__(self, briefing: Briefing) -> None:
         """Each worker is sent `briefing` when it starts. None starts until there is a job."""
         self._briefing = framed(briefing)
@@ -44,7 +46,10 @@ class Workers:
         self._closed = False
 
     async def run(self, lane: str, request: Request, job: Callable[..., _T], *given: object) -> _T:
-        """`job(exhibit, *given)`. A lane's jobs take turns, and abandoned ones are dropped."""
+        """Call `job`, a method of `Jobs`, in a worker.
+
+        The jobs of one `lane` take turns. A job whose client has gone away is dropped.
+        """
         async with self._lanes.setdefault(lane, asyncio.Lock()), self._places:
             if await request.is_disconnected():
                 raise ClientDisconnect
@@ -54,7 +59,7 @@ class Workers:
         return result
 
     async def _take(self) -> Process:
-        """One is always left in hand, as starting takes longer than most jobs."""
+        """An idle worker. A spare is always kept, as starting one takes longer than most jobs."""
         self._idle = [worker for worker in self._idle if worker.returncode is None]
         while len(self._idle) < 2 and not self._closed:
             started = await self._start()

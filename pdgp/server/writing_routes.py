@@ -69,13 +69,12 @@ async def play_move(call: Call[NewMove]) -> Played:
     if move.speaker != agent or room.protocol.dialogue_of(move) not in (None, room.name):
         raise HttpError(403, f"this token speaks only for {agent}, in dialogue {room.name}")
     key = call.request.headers.get("idempotency-key") or call.given.idempotency_key
-    async with room.floor:
+    async with room.move_lock:
         if key and (earlier := rooms.store.move_with_key(room.name, agent, key)):
             if earlier.text == text:
                 return Played(earlier.number, agent, text)
-            raise await _illegal(
-                call, f"this key was used for move {earlier.number}", "idempotency-key"
-            )
+            message = f"this key was used for move {earlier.number}"
+            raise await _illegal(call, message, "idempotency-key")
         if room.count >= limits.SERVED_MOVES:
             raise HttpError(413, f"a dialogue may have up to {limits.SERVED_MOVES:,} moves")
         if refusal := room.protocol.enforced.refusal(room.state, move):
@@ -113,7 +112,9 @@ def _parsed(room: Room, text: str) -> Utterance:
 @ENDPOINTS.add("POST", "/dialogues/{id}/passes", takes=Pass)
 async def pass_turn(call: Call[Pass]) -> dict[str, object]:
     """Say that you have nothing to add for now, so that others need not wait. It is not stored."""
-    room, current = call.room, call.given.after == call.room.count
-    room.passes[call.agent] = max(room.passes.get(call.agent, 0), call.given.round * current)
+    room, given = call.room, call.given
+    # A pass after an earlier move counts for nothing, but shows that this agent does pass.
+    rounds = given.round if given.after == room.count else 0
+    room.passes[call.agent] = max(room.passes.get(call.agent, 0), rounds)
     room.announce()
     return {"count": room.count, "passes": room.passes}

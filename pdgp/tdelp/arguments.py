@@ -19,7 +19,11 @@ Contents: TypeAlias = Mapping[Lit, _Runs]
 
 
 class Argument:
-    """With no premises it is a fact. If it has another `origin`, it carries that one forward."""
+    """An argument for a literal at a time.
+
+    With no premises it is a fact. If its `origin` is another argument, it carries that one's
+    conclusion forward by persistence. `contents` holds every literal that it derives, and when.
+    """
 
     def __init__(
         self,
@@ -40,7 +44,7 @@ class Argument:
         return self.origin is not self
 
     def runs(self) -> Iterator[tuple[Argument, int]]:
-        """Every origin in it, with the last time to which it is carried."""
+        """Each sub-argument that is not by persistence, with the last time to which it persists."""
         for run in self.contents.values():
             while run:
                 yield run[:2]
@@ -48,6 +52,7 @@ class Argument:
 
     @cached_property
     def base(self) -> frozenset[Timed]:
+        """The facts on which the argument rests."""
         if self.persists:
             return self.origin.base
         return frozenset((each.literal, each.time) for each, _ in self.runs() if not each.premises)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 Concession = Callable[[int, int, int], int]
-"""From the least that it can take, its price, and the price that would tie, to its new price.
+"""Gives the seller's new price from its reserve price, its current price, and the price that would
+tie with the better offer.
 
-A price that is no lower, or is under the least, counts as no concession.
+A price that is no lower, or is under the reserve price, counts as no concession.
 """
 
 CONCESSIONS: dict[str, Concession] = {
@@ -15,4 +16,4 @@ CONCESSIONS: dict[str, Concession] = {
     "gradually": lambda least, price, tie: (least + price) // 2,
     "never": lambda least, price, tie: price,
 }
-"""By name. Add to it to use one of your own in a file."""
+"""The concession functions by name. Add to it to use one of your own in a file."""

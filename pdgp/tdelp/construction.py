@@ -16,7 +16,7 @@ from pdgp.tdelp.language import DefeasibleRule, Lit, Timed, atom_of, complement
 
 _Item = TypeVar("_Item")
 Pool = dict[Hashable, Argument]
-"""Supplies that share one give the very same object for the same argument."""
+"""Builders that share a pool return the very same object for the same argument."""
 
 
 class SharedIterators:
@@ -26,18 +26,21 @@ class SharedIterators:
         self._started: dict[Hashable, Iterable[Any]] = {}
 
     def of(self, key: Hashable, start: Callable[[], Iterator[_Item]]) -> Iterator[_Item]:
+        """A new reader, from the beginning, of the iterator that `start` makes for this key."""
         if key not in self._started:
             (self._started[key],) = tee(start(), 1)
         return iter(copy(self._started[key]))
 
     def few(self, key: Hashable, start: Callable[[], Iterator[_Item]]) -> list[_Item]:
-        """The first two. If there are not so many, only they are kept, which takes less room."""
+        """The first two items. If there are fewer, they replace the iterator, to save memory."""
         if len(found := list(islice(self.of(key, start), 2))) < 2:
             self._started[key] = tuple(found)
         return found
 
 
 class ArgumentBuilder:
+    """Constructs the arguments for a literal at a time, lazily, from a ground theory."""
+
     def __init__(
         self,
         ground: GroundTheory,
@@ -48,22 +51,20 @@ class ArgumentBuilder:
         possible: Collection[Timed] = (),
         pool: Pool | None = None,
     ) -> None:
-        """Only what bears on `about` may be asked for. `effects` are further facts.
+        """Only the literals that bear on `about` may be asked for. `effects` are further facts.
 
-        What is `possible` may be argued from, but ends no persistence and rules nothing out.
+        A `possible` fact can be a premise, but unlike a real one it neither ends the persistence of
+        its complement nor rules out arguments for it.
         """
         self.ground, self.budget = ground, budget
         self._facts, self._possible = {*ground.facts, *effects}, possible
         self._pool: Pool = {} if pool is None else pool
         self._streams = SharedIterators()
         atoms = set(ground.bearing_on(about))
-        components = [
-            component for component in ground.components if atom_of(component[0]) in atoms
-        ]
-        self._concluded = [literal for component in components for literal in component]
-        self._knot = {
-            literal: frozenset(component) for component in components for literal in component
-        }
+        components = [group for group in ground.components if atom_of(group[0]) in atoms]
+        self._concluded = [literal for group in components for literal in group]
+        self._component_of = {lit: frozenset(group) for group in components for lit in group}
+        """Each concluded literal's strongly connected component, over premises with no delay."""
         self._fact_times: dict[Lit, list[int]] = defaultdict(list)
         for literal, time in sorted(self._facts):
             self._fact_times[atom_of(literal)].append(time)
@@ -71,7 +72,7 @@ class ArgumentBuilder:
             times.sort()
         self._origins: dict[Lit, list[int]] = defaultdict(list)
         """The times at which a literal has an argument that is not a fact's or persistence's."""
-        for literal, time in sorted(each for each in possible if each[0] not in self._knot):
+        for literal, time in sorted(each for each in possible if each[0] not in self._component_of):
             self._origins[literal].append(time)
         self._swept = 0
 
@@ -79,19 +80,20 @@ class ArgumentBuilder:
         return (literal, time) in self._facts or literal in self.ground.always
 
     def _sweep(self, until: int) -> None:
-        """Going forward in time, and one argument further than needed, keeps recursion shallow."""
+        """Find the times, up to `until`, at which rules give each literal an argument.
+
+        Going forward in time, and one argument further than needed, keeps recursion shallow.
+        """
         while (time := self._swept) <= until and self._concluded:
             self.budget.check()
             for literal in self._concluded:
-                open_ = not (
-                    self._is_fact(literal, time) or self._is_fact(complement(literal), time)
-                )
-                if open_ and self._streams.few(*self._source(literal, time, frozenset())):
+                settled = self._is_fact(literal, time) or self._is_fact(complement(literal), time)
+                if not settled and self._streams.few(*self._source(literal, time, frozenset())):
                     self._origins[literal].append(time)
             self._swept += 1
 
     def arguments(self, literal: Lit, time: int) -> Iterator[Argument]:
-        """Those with the latest cause first."""
+        """The arguments for a literal at a time, those with the latest cause first."""
         self._sweep(time)
         return self._arguments(literal, time)
 
@@ -100,9 +102,8 @@ class ArgumentBuilder:
         self._sweep(last)
         origins = self._origins.get(literal, [])
         if literal not in self.ground.persistent:
-            return (
-                origins[n] for n in range(bisect_left(origins, first), bisect_right(origins, last))
-            )
+            positions = range(bisect_left(origins, first), bisect_right(origins, last))
+            return (origins[n] for n in positions)
         known = self._fact_times.get(atom_of(literal), [])
         before = known[: bisect_left(known, first)][-1:]
         begins = [*origins[:1], *(t for t in before if (literal, t) in self._facts)]
@@ -120,6 +121,7 @@ class ArgumentBuilder:
         if literal not in self.ground.persistent:
             return
         known, origins = self._fact_times.get(atom_of(literal), []), self._origins.get(literal, [])
+        # Nothing persists from before the latest fact about this atom.
         cut = known[position - 1] if (position := bisect_left(known, time)) else -1
         for number in range(bisect_left(origins, time) - 1, bisect_right(origins, cut) - 1, -1):
             yield from (self.carried(each, time) for each in self._fresh(literal, origins[number]))
@@ -134,8 +136,13 @@ class ArgumentBuilder:
     def _source(
         self, literal: Lit, time: int, above: frozenset[Lit]
     ) -> tuple[Hashable, Callable[[], Iterator[Argument]]]:
-        """`above` are the literals whose arguments at this time are waiting for these."""
-        above &= self._knot.get(literal, frozenset())
+        """The cache key and the generator of a literal's arguments that are not by persistence.
+
+        `above` are the literals whose arguments at this time are waiting for these. They cannot be
+        premises, or the argument would be circular.
+        """
+        # Only literals of the same component can recur, and dropping the rest lets keys be shared.
+        above &= self._component_of.get(literal, frozenset())
 
         def start() -> Iterator[Argument]:
             if (literal, time) in self._possible:
@@ -173,7 +180,7 @@ class ArgumentBuilder:
         return self._pool[key]
 
     def carried(self, origin: Argument, time: int) -> Argument:
-        """An origin as it stands at its own time or later."""
+        """The argument that carries `origin` forward to `time` by persistence."""
         if time == origin.time:
             return origin
         if (key := (origin, time)) not in self._pool:

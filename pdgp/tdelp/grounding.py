@@ -20,10 +20,17 @@ from pdgp.tdelp.language import (
     Theory,
     atom_of,
     complement,
+    conclusions_of,
+    premises_of,
 )
+
+_Schema = DefeasibleRule | TemporalAction
+"""A statement that may have variables."""
 
 
 class GroundTheory:
+    """A theory's facts, with the ground instances of its rules and actions."""
+
     def __init__(self, theory: Theory, expected: Iterable[Lit] = ()) -> None:
         """`expected` are literals that others may bring about."""
         facts = [each for each in theory if isinstance(each, TemporalFact)]
@@ -31,9 +38,9 @@ class GroundTheory:
         self.facts = {(each.literal, each.time) for each in facts if each.time is not None}
         self.persistent: set[Lit] = set()
         self.rules: dict[Lit, list[DefeasibleRule]] = defaultdict(list)
-        """By conclusion, leaving out persistence."""
+        """The rules by their conclusion, leaving out persistence."""
         self.actions: dict[tuple[Lit, str], TemporalAction] = {}
-        """By call and performer."""
+        """The actions by their call and performer."""
         schemas = [each for each in theory if not isinstance(each, TemporalFact)]
         for each in _instances(schemas, [*(fact.literal for fact in facts), *expected]):
             if isinstance(each, TemporalAction):
@@ -45,7 +52,7 @@ class GroundTheory:
         self.rules = dict(self.rules)
 
     def is_argued(self, literal: Lit) -> bool:
-        """Whether more than facts and persistence bear on it."""
+        """Whether a rule other than persistence concludes the literal or its complement."""
         return literal in self.rules or complement(literal) in self.rules
 
     def bearing_on(self, literals: Iterable[Lit]) -> list[Lit]:
@@ -62,7 +69,11 @@ class GroundTheory:
 
     @cached_property
     def components(self) -> list[list[Lit]]:
-        """The concluded literals, premises first. Those in a cycle with no delay are together."""
+        """The strongly connected components of the concluded literals, premises first.
+
+        Only premises with no delay count as edges, as a delayed one cannot make an argument
+        circular.
+        """
         heads = list(self.rules)
         number = {head: n for n, head in enumerate(heads)}
         edges = [
@@ -76,60 +87,45 @@ class GroundTheory:
         return [[heads[n] for n in group] for group in groups]
 
 
-def _premises(schema: DefeasibleRule | TemporalAction) -> list[Lit]:
-    return (
-        [literal for literal, _ in schema.body]
-        if isinstance(schema, DefeasibleRule)
-        else [*schema.needs]
-    )
-
-
-def _instance(
-    schema: DefeasibleRule | TemporalAction, binding: Binding
-) -> DefeasibleRule | TemporalAction | None:
+def _instance(schema: _Schema, binding: Binding) -> _Schema | None:
     if any(binding.get(a, a) == binding.get(b, b) for a, b in schema.differences):
         return None
     if isinstance(schema, DefeasibleRule):
         body = dict.fromkeys((filled(literal, binding), delay) for literal, delay in schema.body)
         return DefeasibleRule(filled(schema.head, binding), tuple(body), (), schema.time)
-    needs, gives = (
-        tuple(filled(each, binding) for each in part) for part in (schema.needs, schema.gives)
-    )
+    needs = tuple(filled(each, binding) for each in schema.needs)
+    gives = tuple(filled(each, binding) for each in schema.gives)
     call, by = filled(schema.call, binding), binding.get(schema.by, schema.by)
     return replace(schema, call=call, by=by, needs=needs, gives=gives, differences=())
 
 
-def _instances(
-    schemas: list[DefeasibleRule | TemporalAction], seeds: list[Lit]
-) -> Iterator[DefeasibleRule | TemporalAction]:
+def _instances(schemas: list[_Schema], seeds: list[Lit]) -> Iterator[_Schema]:
     """Forward chaining: each new literal is tried in each premise that it fits."""
-    triggers: dict[object, list[tuple[DefeasibleRule | TemporalAction, Lit]]] = defaultdict(list)
+    triggers: dict[object, list[tuple[_Schema, Lit]]] = defaultdict(list)
     for schema in schemas:
-        for premise in _premises(schema):
+        for premise in premises_of(schema):
+            # A premise with variables is filed under its predicate, and a ground one under itself.
             triggers[premise[0] if "?" in "".join(premise) else premise].append((schema, premise))
     queue, index, made = list(dict.fromkeys(seeds)), Index(), set[object]([None])
     seen = set(queue)
 
-    def matches() -> Iterator[tuple[DefeasibleRule | TemporalAction, Binding]]:
-        yield from ((schema, {}) for schema in schemas if not _premises(schema))
+    def matches() -> Iterator[tuple[_Schema, Binding]]:
+        yield from ((schema, {}) for schema in schemas if not premises_of(schema))
         for literal in queue:
             index.add(literal)
             for schema, premise in (*triggers.get(literal, ()), *triggers.get(literal[0], ())):
                 if len(premise) == len(literal) and (known := match(premise, literal)) is not None:
-                    yield from ((schema, each) for each in index.bindings(_premises(schema), known))
+                    yield from (
+                        (schema, each) for each in index.bindings(premises_of(schema), known)
+                    )
 
     for schema, binding in matches():
         if (instance := _instance(schema, binding)) and instance not in made:
             if len(made) > limits.QUANTIFIED_INSTANCES:
-                raise InputError(
-                    f"the rules and actions have over {limits.QUANTIFIED_INSTANCES:,} instances"
-                )
+                most = limits.QUANTIFIED_INSTANCES
+                raise InputError(f"the rules and actions have over {most:,} instances")
             made.add(instance)
             yield instance
-            fresh = (
-                [instance.head]
-                if isinstance(instance, DefeasibleRule)
-                else dict.fromkeys(instance.gives)
-            )
+            fresh = dict.fromkeys(conclusions_of(instance))
             queue += (each for each in fresh if each not in seen)
             seen.update(fresh)

@@ -5,7 +5,7 @@ A literal is a tuple such as `("~has", "a", "?X")`: `~` denies, and `?` marks a 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -30,6 +30,7 @@ def atom_of(literal: Lit) -> Lit:
 
 
 def text(literal: Lit, time: object = None) -> str:
+    """A literal as a file writes it, with its time if one is given."""
     things = ", ".join(each.removeprefix("?") for each in literal[1:])
     return literal[0] + (f"({things})" if things else "") + ("" if time is None else f" @ {time}")
 
@@ -44,17 +45,17 @@ class TemporalFact(Struct, frozen=True):
     """None for every time."""
 
     def __str__(self) -> str:
-        return f"{('always ' if self.time is None else '')}{text(self.literal, self.time)}."
+        return f"{'always ' if self.time is None else ''}{text(self.literal, self.time)}."
 
 
 class DefeasibleRule(Struct, frozen=True):
-    """Each premise comes with how long before the conclusion it holds."""
+    """A rule. Each premise in `body` comes with how long before the conclusion it holds."""
 
     head: Lit
     body: tuple[Timed, ...]
     differences: Differences = ()
     time: int | None = None
-    """The conclusion's, in a rule for one time only."""
+    """The time of the conclusion, if the rule holds for one time only."""
 
     @property
     def persists(self) -> bool:
@@ -73,7 +74,7 @@ class DefeasibleRule(Struct, frozen=True):
 
 
 class TemporalAction(Struct, frozen=True):
-    """What it needs must be warranted when it starts. What it gives are facts when it ends."""
+    """An action. Its `needs` must be warranted at its start; what it `gives` is fact at its end."""
 
     call: Lit
     by: str = ""
@@ -95,10 +96,8 @@ class TemporalAction(Struct, frozen=True):
             "before": "" if self.before is None else str(self.before),
         }
         by = f" by {self.by.lstrip('?')}" if self.by else ""
-        return (
-            f"action {text(self.call)}{by}: "
-            f"{'; '.join(f'{k} {v}' for k, v in clauses.items() if v)}."
-        )
+        body = "; ".join(f"{word} {value}" for word, value in clauses.items() if value)
+        return f"action {text(self.call)}{by}: {body}."
 
 
 Statement: TypeAlias = TemporalFact | DefeasibleRule | TemporalAction
@@ -106,7 +105,7 @@ Theory: TypeAlias = tuple[Statement, ...]
 
 
 class Goal(NamedTuple):
-    """All of its literals are to be warranted at one time."""
+    """Literals that are all to be warranted at one time, between `earliest` and `deadline`."""
 
     literals: tuple[Lit, ...]
     earliest: int = 0
@@ -114,9 +113,8 @@ class Goal(NamedTuple):
     owner: str = ""
 
     def __str__(self) -> str:
-        when = (
-            "" if self.deadline is None else f" {'at' if self.earliest else 'by'} {self.deadline}"
-        )
+        word = "at" if self.earliest else "by"
+        when = "" if self.deadline is None else f" {word} {self.deadline}"
         return ", ".join(map(text, self.literals)) + when
 
 
@@ -138,12 +136,12 @@ class Party:
 
     statements: list[Statement] = field(default_factory=list)
     goals: list[Goal] = field(default_factory=list)
-    """Each is settled for only if those before it cannot be had."""
+    """Best first: the agent settles for one only if those before it cannot be reached."""
     threats: list[tuple[Lit, Lit]] = field(default_factory=list)
-    """If the first comes about, it will do the second."""
+    """Pairs of a condition and the action that the agent will take if it comes about."""
     margin: int = 0
     overtime: tuple[int, int] = (0, 0)
-    """What it charges for each unit of time after some time."""
+    """The charge for each unit of time worked, and the time from which it applies."""
     concedes: str = "undercut"
 
 
@@ -176,27 +174,44 @@ class Program:
         aiming = [name for name, party in self.agents.items() if party.goals]
         agent = aiming[0] if agent is None and len(aiming) == 1 else agent
         if not self.party(agent).goals:
-            hint = (
-                f"choose among {', '.join(aiming)}" if aiming else "add one, such as: goal p by 10."
-            )
+            choices = f"choose among {', '.join(aiming)}"
+            hint = choices if aiming else "add one, such as: goal p by 10."
             raise InputError(f"{agent or 'the file'} has no goal of its own", hint)
         return agent
 
 
-def merged(theory: Theory, news: Iterable[Statement]) -> Theory:
-    """Agents trust each other, so a fact that is told replaces any to the contrary."""
-    news = list(news)
+def premises_of(statement: Statement) -> Sequence[Lit]:
+    """The literals in a rule's body, or an action's preconditions. A fact has none."""
+    if isinstance(statement, DefeasibleRule):
+        return [literal for literal, _ in statement.body]
+    return statement.needs if isinstance(statement, TemporalAction) else ()
+
+
+def conclusions_of(statement: Statement) -> Sequence[Lit]:
+    """A rule's head, an action's effects, or a fact's literal."""
+    if isinstance(statement, DefeasibleRule):
+        return [statement.head]
+    return statement.gives if isinstance(statement, TemporalAction) else [statement.literal]
+
+
+def without_actions(theory: Theory) -> Theory:
+    return tuple(each for each in theory if not isinstance(each, TemporalAction))
+
+
+def merged(theory: Theory, told: Iterable[Statement]) -> Theory:
+    """A theory with the statements that an agent has been told.
+
+    Agents trust each other, so a fact that is told replaces any to the contrary.
+    """
+    told = list(told)
     denied: dict[Lit, set[int | None]] = {}
-    for each in news:
+    for each in told:
         if isinstance(each, TemporalFact):
             denied.setdefault(complement(each.literal), set()).add(each.time)
 
     def stands(own: Statement) -> bool:
-        times = denied.get(own.literal, ()) if isinstance(own, TemporalFact) else ()
-        return not (
-            times
-            and isinstance(own, TemporalFact)
-            and (own.time in (None, *times) or None in times)
-        )
+        if isinstance(own, TemporalFact) and (times := denied.get(own.literal)):
+            return own.time not in (None, *times) and None not in times
+        return True
 
-    return tuple(dict.fromkeys([*filter(stands, theory), *news]))
+    return tuple(dict.fromkeys([*filter(stands, theory), *told]))

@@ -81,7 +81,7 @@ def parse_program(source: Source | str) -> Program:
 
 
 def parse_query(query: str) -> Timed:
-    """A literal with no time is about time 0."""
+    """The literal and the time that a query asks about. With no time, it is about time 0."""
     source = Source.of_text(query, "<query>")
     (node,) = _tree(source, "query").children
     with _ProgramReader(source).at(node):
@@ -118,28 +118,31 @@ def _timed(node: Any) -> tuple[Lit, str | None, int]:
 
 def _ground(node: Node) -> Timed:
     literal, variable, time = _timed(node)
+    # The time goes in as a made-up literal, so that a variable there is refused too.
     _check_bound([literal, ("", f"?{variable}" if variable else "0")], ())
     return literal, time
 
 
 def _check_bound(uses: Iterable[tuple[str, ...]], sources: Iterable[Lit]) -> None:
+    """Refuse a variable that occurs in `uses` and in none of the `sources`."""
     free = {term for each in uses for term in each if term.startswith("?")} - set(chain(*sources))
     if free:
         hint = (
-            "a variable must occur among the premises or "
-            "needs; begin a constant with a small letter"
+            "a variable must occur among the premises or needs; "
+            "begin a constant with a small letter"
         )
         raise InputError(f"nothing gives the variable {min(free)[1:]} a value", hint)
 
 
 def _split(nodes: Iterable[Any]) -> tuple[list[Any], Differences]:
+    """Separate the literals of a body from its inequalities."""
     nodes = list(nodes)
     pairs = (node.children for node in nodes if node.data == "differ")
     return [n for n in nodes if n.data != "differ"], tuple((_term(a), _term(b)) for a, b in pairs)
 
 
 class _ProgramReader:
-    """It has a method for each kind of statement."""
+    """Builds a `Program`. Each kind of statement in the grammar has a method of the same name."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -178,9 +181,8 @@ class _ProgramReader:
             self._add_fact(literal, None)
 
     def persist(self, *nodes: Node) -> None:
-        self._party.statements += (
-            DefeasibleRule(each, ((each, 1),)) for each in map(_literal, nodes)
-        )
+        rules = (DefeasibleRule(each, ((each, 1),)) for each in map(_literal, nodes))
+        self._party.statements += rules
 
     def rule(self, *nodes: Node) -> None:
         timed, differences = _split(nodes)
@@ -196,37 +198,31 @@ class _ProgramReader:
         _check_bound([head, *differences], (literal for literal, _ in premises))
         rule = DefeasibleRule(head, premises, differences, time if clocks == {""} else None)
         if rule.persists and rule.time is not None:
-            raise InputError(
-                "persistence cannot be for one time only", f"write: persist {text(head)}."
-            )
+            hint = f"write: persist {text(head)}."
+            raise InputError("persistence cannot be for one time only", hint)
         self._party.statements.append(rule)
 
     def action(self, name: Node, *clauses: Any) -> None:
         fields: dict[str, Any] = {}
         for clause in clauses:
-            key = str(clause.children[0] if clause.data == "amount" else clause.data).replace(
-                "performer", "by"
-            )
+            word = str(clause.children[0] if clause.data == "amount" else clause.data)
+            key = "by" if word == "performer" else word
             if key in fields:
                 raise InputError(f"the action has {key} twice")
             if key in ("needs", "gives"):
                 literals, differences = _split(clause.children)
-                fields |= {key: tuple(map(_literal, literals))} | (
-                    {"differences": differences} if differences else {}
-                )
+                fields[key] = tuple(map(_literal, literals))
+                if differences:
+                    fields["differences"] = differences
+            elif key == "by":
+                fields[key] = _term(clause.children[-1])
             else:
-                last = clause.children[-1]
-                fields[key] = (
-                    _term(last)
-                    if key == "by"
-                    else _number(last, limits.COST if key == "costs" else limits.TIME_POINTS)
-                )
+                most = limits.COST if key == "costs" else limits.TIME_POINTS
+                fields[key] = _number(clause.children[-1], most)
         action = TemporalAction(_literal(name), **{"by": self._agent, **fields})
         if not action.takes or not action.gives or len(action.needs) > limits.NESTING:
-            raise InputError(
-                "an action must give something, take 1 or "
-                f"more, and have up to {limits.NESTING} needs"
-            )
+            needs = f"up to {limits.NESTING} needs"
+            raise InputError(f"an action must give something, take 1 or more, and have {needs}")
         _check_bound([action.call, (action.by,), *action.gives, *action.differences], action.needs)
         if hidden := {t for t in chain(*action.needs) if t[0] == "?"} - {*action.call, action.by}:
             raise InputError(f"the variable {min(hidden)[1:]} must be among the action's arguments")
@@ -237,9 +233,8 @@ class _ProgramReader:
         word, number = nodes[-1].children if nodes[-1].data == "deadline" else ("", None)
         _check_bound(literals, ())
         deadline = None if number is None else _number(number)
-        self._party.goals.append(
-            Goal(literals, (deadline or 0) if word == "at" else 0, deadline, self._agent)
-        )
+        earliest = (deadline or 0) if word == "at" else 0
+        self._party.goals.append(Goal(literals, earliest, deadline, self._agent))
 
     def agent(self, name: Token) -> None:
         self._agent = str(name)
@@ -273,14 +268,12 @@ class _ProgramReader:
                     raise unknown("agent", str(other), self._agents)
                 if word == "commands":
                     orders.append((agent, str(other)))
-                    Audience(orders)
+                    Audience(orders)  # Built now, so that a cycle is reported at this line.
                 else:
                     teams |= dict.fromkeys(team := teams[agent] | teams[other], team)
         program = Program(self._common, self._agents, Audience(orders), teams)
         for agent, call, token in self._threats:
-            known = [
-                each.call[0] for each in program.theory(agent) if isinstance(each, TemporalAction)
-            ]
+            known = [s.call[0] for s in program.theory(agent) if isinstance(s, TemporalAction)]
             if call[0] not in known:
                 with self.at(token):
                     raise unknown("action", call[0], known)

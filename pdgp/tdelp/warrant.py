@@ -22,14 +22,19 @@ from pdgp.tdelp.language import (
     TemporalFact,
     atom_of,
     complement,
+    without_actions,
 )
 from pdgp.tdelp.syntax import as_program, parse_query
 
+# These limit only how much of a tree is shown. Warrant is decided on the whole tree.
 _MOST_BRANCHES, _MOST_NODES = 6, 60
 
 
 class Defeat(NamedTuple):
-    """One argument of a line. The first has only `by`."""
+    """One argument in an argumentation line, and how it defeats the one before it.
+
+    A defeat that is not `proper` is blocking. The first argument of a line has only `by`.
+    """
 
     by: Argument
     proper: bool = True
@@ -40,6 +45,8 @@ Line = tuple[Defeat, ...]
 
 
 class Tree(NamedTuple):
+    """A marked dialectical tree."""
+
     defeat: Defeat
     undefeated: bool
     children: list[Tree]
@@ -48,24 +55,33 @@ class Tree(NamedTuple):
 
 
 class Dialectic:
-    def __init__(self, supply: ArgumentBuilder) -> None:
-        self.supply = supply
+    """Decides warrant by searching the argumentation lines over a builder's arguments."""
+
+    def __init__(self, builder: ArgumentBuilder) -> None:
+        self.builder = builder
         self._streams = SharedIterators()
 
     def _defeats(self, argument: Argument) -> Iterator[Defeat]:
-        """Of its earliest sub-arguments first, as those settle the most."""
-        supply = self.supply
+        """An argument's defeaters.
+
+        Those of its earliest sub-arguments come first, as they settle the most.
+        """
+        builder = self.builder
         for origin, end in sorted(argument.runs(), key=lambda run: run[0].time):
             denial = complement(origin.literal)
-            for time in supply.times(denial, origin.time + (not origin.premises), end):
-                for rival in supply.arguments(denial, time):
-                    supply.budget.check()
-                    order, reason = comparison(rival, supply.carried(origin, time))
+            for time in builder.times(denial, origin.time + (not origin.premises), end):
+                for rival in builder.arguments(denial, time):
+                    builder.budget.check()
+                    order, reason = comparison(rival, builder.carried(origin, time))
                     if order >= 0 and rival.premises:
                         yield Defeat(rival, order > 0, reason)
 
     def replies(self, line: Line) -> Iterator[Defeat]:
-        """The defeaters of its last argument with which a line stays acceptable."""
+        """The defeaters of a line's last argument that keep the line acceptable.
+
+        A blocking defeater must be answered by a proper one, no sub-argument of an earlier argument
+        may return, and the arguments on one side must not contradict each other.
+        """
         last, allies = line[-1], line[-2::-2]
         for defeat in self._streams.of(last.by, lambda: self._defeats(last.by)):
             if (
@@ -77,14 +93,13 @@ class Dialectic:
 
     def refutation(self, line: Line) -> Defeat | None:
         """An undefeated defeater of the line's last argument."""
-        self.supply.budget.check()
+        self.builder.budget.check()
         return next((d for d in self.replies(line) if not self.refutation((*line, d))), None)
 
     def warranting(self, literal: Lit, time: int) -> Argument | None:
-        return next(
-            (a for a in self.supply.arguments(literal, time) if not self.refutation((Defeat(a),))),
-            None,
-        )
+        """An undefeated argument for the literal at this time, if there is one."""
+        arguments = self.builder.arguments(literal, time)
+        return next((each for each in arguments if not self.refutation((Defeat(each),))), None)
 
     def tree(self, root: Argument) -> Tree:
         shown = 0
@@ -92,7 +107,8 @@ class Dialectic:
         def grown(line: Line) -> Tree:
             nonlocal shown
             shown += 1
-            decisive, room = self.refutation(line), (_MOST_BRANCHES if shown < _MOST_NODES else 0)
+            decisive = self.refutation(line)
+            room = _MOST_BRANCHES if shown < _MOST_NODES else 0
             replies = list(islice(self.replies(line), room + 1))
             kept = dict.fromkeys([*filter(None, [decisive]), *replies[:room]])
             children = [grown((*line, each)) for each in kept]
@@ -110,7 +126,7 @@ class Warrant(Displayable):
     answer: Literal["yes", "no", "undecided"]
     """`no` means that the complement is warranted."""
     trees: list[Tree]
-    """Of the best argument for the literal, then for its complement, where there is one."""
+    """The tree of the best argument for the literal, then for its complement, where each exists."""
 
 
 def warrant(
@@ -138,20 +154,14 @@ def warrant(
     known = dict.fromkeys(f"{atom_of(each)[0]}/{len(each) - 1}" for each in mentioned)
     if (asked := f"{atom_of(literal)[0]}/{len(literal) - 1}") not in known:
         raise unknown("predicate", asked, known)
-    ground = GroundTheory(tuple(each for each in theory if not isinstance(each, TemporalAction)))
-    dialectic, sides = (
-        Dialectic(ArgumentBuilder(ground, [literal], Budget(timeout))),
-        (literal, complement(literal)),
-    )
+    builder = ArgumentBuilder(GroundTheory(without_actions(theory)), [literal], Budget(timeout))
+    dialectic, sides = Dialectic(builder), (literal, complement(literal))
     try:
         pro, con = winners = [dialectic.warranting(side, time) for side in sides]
-        best = (
-            w or next(dialectic.supply.arguments(s, time), None)
-            for w, s in zip(winners, sides, strict=True)
-        )
+        pairs = zip(winners, sides, strict=True)
+        best = (winner or next(builder.arguments(side, time), None) for winner, side in pairs)
         trees = [dialectic.tree(root) for root in best if root]
     except RecursionError:
-        raise InputError(
-            "the arguments branch too deeply to be followed", "ask about an earlier time"
-        ) from None
+        hint = "ask about an earlier time"
+        raise InputError("the arguments branch too deeply to be followed", hint) from None
     return Warrant(literal, time, "yes" if pro else "no" if con else "undecided", trees)

@@ -28,7 +28,10 @@ def evidence_term(evidence: Evidence) -> Term:
 
 
 class PlanDebate:
-    """Each attack changes the proposal's status, so only the `latest` ever awaits an answer."""
+    """The debate on one proposed plan.
+
+    Each attack changes the proposal's status, so only the `latest` ever awaits an answer.
+    """
 
     def __init__(self, evaluation: Evaluation, proposal: Speech) -> None:
         self._debate = evaluation.debate
@@ -42,7 +45,7 @@ class PlanDebate:
         self.pending: Finding | None = None
         """The finding that awaits evidence, or that has just been left standing."""
         self.reply_due: Evidence | None = None
-        """Evidence that is the equal of what has just been shown."""
+        """Counter-evidence that is as trusted as the evidence just shown, and is yet to be put."""
         self._admitted = [
             each
             for each in self._whole.findings
@@ -56,24 +59,24 @@ class PlanDebate:
     def case(self) -> Case:
         """The proposal, less what has been shown against it so far."""
         if self._case is None:
-            self._case = unanswered_case(
-                self._debate.scenario, self._whole.proposal, self._admitted
-            )
+            scenario, proposal = self._debate.scenario, self._whole.proposal
+            self._case = unanswered_case(scenario, proposal, self._admitted)
         return self._case
 
     def about(self, relation: str, value: str) -> Term:
         return Term(relation, (Term(self.plan), Term(value)))
 
     def denied_by(self, finding: Finding) -> Term:
+        """The claim in the proposer's case that a finding attacks."""
         if finding.question.force is Force.DENIAL:
             return self.about("promotes", finding.point.value or "")
         return doing(self.plan)
 
-    def news_from(self, critic: str) -> Finding | None:
+    def new_finding(self, critic: str) -> Finding | None:
         """The critic's first finding that nobody has put, and that would add something."""
-        return next((f for f in self._whole.findings if f.by == critic and self._is_news(f)), None)
+        return next((f for f in self._whole.findings if f.by == critic and self._is_new(f)), None)
 
-    def _is_news(self, finding: Finding) -> bool:
+    def _is_new(self, finding: Finding) -> bool:
         answered = finding.standing is Standing.ANSWERED and self._shown >= set(finding.answers)
         if answered or self._key(finding) in self._put:
             return False
@@ -86,6 +89,7 @@ class PlanDebate:
         return finding_term(finding), negation(self.denied_by(finding)), finding.standing
 
     def hear(self, move: Speech) -> None:
+        """Update the debate with a move in its tree. Only attacks change it."""
         if move.locution not in ATTACKS:
             return
         pending, due, self.latest = self.pending, self.reply_due, move
@@ -125,7 +129,7 @@ class PlanDebate:
 
 
 class Debates:
-    """One copy serves all of pdgp's agents, as it holds nothing that is private to one."""
+    """The debates on all the plans proposed. pdgp's agents share one copy, as it is all public."""
 
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation

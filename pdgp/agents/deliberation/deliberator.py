@@ -28,6 +28,8 @@ Agenda = deque[tuple[str, str]]
 
 
 class Deliberator:
+    """An agent that proposes plans, criticises others', gives evidence and states preferences."""
+
     def __init__(self, name: str, evaluation: Evaluation, debates: Debates, agenda: Agenda) -> None:
         self._name, self._evaluation, self._judge = name, evaluation, evaluation.judges[name]
         self._debates, self._agenda = debates, agenda
@@ -41,6 +43,7 @@ class Deliberator:
     def speak(self, record: DeliberationRecord, lull: int) -> Speech | None:
         self._debates.catch_up(record.moves)
         for debate in self._debates.touched[self._seen :]:
+            # Removing the key first moves the debate to the end.
             self._open[debate] = self._open.pop(debate, None)
         self._seen, state = len(self._debates.touched), record.state
         moves = chain(self._replies(state), self._proposals(state), self._preferences(record))
@@ -55,7 +58,7 @@ class Deliberator:
                     yield from self._as_proposer(debate)
                 elif debate.by != self._name and status is OptionStatus.JUSTIFIABLE:
                     yield from self._as_critic(debate)
-                yield from self._to_a_stranger(state, debate.latest)
+                yield from self._to_outside_player(state, debate.latest)
             del self._open[debate]
 
     def _argue(self, premises: Iterable[Term], claim: Term, target: Speech) -> Speech:
@@ -71,11 +74,8 @@ class Deliberator:
     def _as_proposer(self, debate: PlanDebate) -> Iterator[Speech]:
         if not debate.why or debate.awaits_evidence:
             return
-        if (
-            debate.pending
-            and debate.pending.standing is Standing.DISPUTED
-            and not debate.case.sound
-        ):
+        disputed = debate.pending and debate.pending.standing is Standing.DISPUTED
+        if disputed and not debate.case.sound:
             return  # The evidence is level, so the plan stays defensible.
         minded = any(premise.name == "minds" for premise in debate.latest.premises)
         if minded or not self._judge(debate.case).accepted:
@@ -94,17 +94,16 @@ class Deliberator:
         elif debate.latest is root:
             yield Speech(A.WHY_PROPOSE, self._name, plan, target=root.id)
         elif debate.stated and not debate.reply_due:
-            if finding := debate.news_from(self._name):
+            if finding := debate.new_finding(self._name):
                 denial = negation(debate.denied_by(finding))
                 yield self._argue([finding_term(finding)], denial, debate.stated)
             for value in self._judge(debate.case).minded:
                 minds = Term("minds", (Term(self._name), Term(value)))
-                yield self._argue(
-                    [minds], negation(debate.about("outweighed", value)), debate.stated
-                )
+                denial = negation(debate.about("outweighed", value))
+                yield self._argue([minds], denial, debate.stated)
 
-    def _to_a_stranger(self, state: Deliberation, attack: Speech) -> Iterator[Speech]:
-        """Replies to attacks on its own moves that pdgp's agents never make."""
+    def _to_outside_player(self, state: Deliberation, attack: Speech) -> Iterator[Speech]:
+        """Reply to the kinds of attack that only a player other than pdgp's own would make."""
         if not attack.target or state.posts[attack.target].move.speaker != self._name:
             return
         me = Term("believes", (Term(self._name),))
@@ -122,7 +121,10 @@ class Deliberator:
             yield Speech(A.PROPOSE, self._name, self._agenda[0][0])
 
     def _preferences(self, record: DeliberationRecord) -> Iterator[Speech]:
-        """Whoever has just argued is sure of another turn, so it waits to see the replies."""
+        """State this agent's order on the justifiable plans, once all plans have been proposed.
+
+        Whoever has just argued is sure of another turn, so the agent waits to see the replies.
+        """
         state, evaluation, name = record.state, self._evaluation, self._name
         if self._agenda or (record.moves and record.moves[-1].id):
             return
@@ -136,7 +138,6 @@ class Deliberator:
                 p: Merits(evaluation.cases[p].signs, evaluation.amounts[p][name]) for p in plans
             }
             for plan, other, level in stated_order(merits, self._judge.audience):
-                self._to_state.append(
-                    Speech(A.PREFER_EQUAL if level else A.PREFER, name, plan, other)
-                )
+                locution = A.PREFER_EQUAL if level else A.PREFER
+                self._to_state.append(Speech(locution, name, plan, other))
             yield from self._preferences(record)

@@ -51,7 +51,7 @@ class DeliberationResult(Tabular):
 
     @property
     def questions(self) -> int:
-        """The attacks on others' plans."""
+        """The number of attacks that agents made in the debates on others' plans."""
         state = self.state
         return sum(
             move.speaker != state.posts[state.forest.root_of(move.id)].move.speaker
@@ -84,8 +84,10 @@ def deliberate(
     return DeliberationResult(record.transcript, record.state)
 
 
-def _agenda(evaluation: Evaluation, strangers: Collection[str]) -> Iterator[tuple[str, str]]:
-    """The protocol knows nothing of values, and gives a tie to the option proposed first. So plans
+def _agenda(evaluation: Evaluation, outside_players: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The plans that pdgp's agents will propose, in order, each with its proposer.
+
+    The protocol knows nothing of values, and gives a tie to the option proposed first. So plans
     come in the order in which `evaluate` breaks ties.
     """
     group = evaluation.debate.group
@@ -94,5 +96,5 @@ def _agenda(evaluation: Evaluation, strangers: Collection[str]) -> Iterator[tupl
         plan = case.proposal.name
         by = author_of(group, group.scenario.plans[plan])
         opening = PlanDebate(evaluation, Speech(SpeechAct.PROPOSE, by, plan)).case
-        if by not in strangers and evaluation.judges[by](opening).accepted:
+        if by not in outside_players and evaluation.judges[by](opening).accepted:
             yield plan, by

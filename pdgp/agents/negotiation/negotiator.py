@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from pdgp.agents.negotiation.belief_base import BeliefBase
 from pdgp.agents.negotiation.public_record import NegotiationRecord
@@ -32,22 +33,24 @@ from pdgp.tdelp.warrant import Dialectic
 
 
 class Negotiator:
+    """An agent that buys the services that its plan needs, and sells those that others ask for."""
+
     def __init__(self, name: str, program: Program, budget: Budget) -> None:
         self.name, self.beliefs = name, BeliefBase(name, program, budget)
         self._party, self._team, self._budget = program.agents[name], program.teams[name], budget
         self._heard = 0
-        self._aim = 0
-        """Which of its goals it is after."""
+        self._goal_index = 0
+        """The goal that it now pursues. It settles for the next if this one cannot be had."""
         self._asked: dict[str, Goal] = {}
         self._wants: dict[str, Goal] = {}
-        self._least: dict[str, int] = {}
+        self._reserve_prices: dict[str, int] = {}
         """The lowest price at which each of its offers is worth making."""
-        self._pressed: dict[str, MoveContent] = {}
-        self._refused: set[tuple[Goal, Deal]] = set()
+        self._persuasions: dict[str, MoveContent] = {}
+        self._offered: set[tuple[Goal, Deal]] = set()
 
     @property
     def goals(self) -> list[Goal]:
-        return self._party.goals[self._aim : self._aim + 1]
+        return self._party.goals[self._goal_index : self._goal_index + 1]
 
     def catch_up(self, record: NegotiationRecord) -> None:
         for move, state in record.told[self.name][self._heard :]:
@@ -62,29 +65,24 @@ class Negotiator:
         if move.locution == Performative.DEMAND:
             self._wants[other] = content.goal
         elif move.locution == Performative.PERSUASION:
-            self._pressed[other] = content
+            self._persuasions[other] = content
         elif move.locution == Performative.CHALLENGE and (other, self.name) not in state.offers:
             settling = self._asked.get(other) in self.goals and not self.best(state)
             if settling and not self.beliefs.plan(self.goals, self._agreed(state), other):
                 self._settle_for_less()
 
     def _settle_for_less(self) -> bool:
-        if possible := self._aim + 1 < len(self._party.goals):
-            self._aim += 1
+        if possible := self._goal_index + 1 < len(self._party.goals):
+            self._goal_index += 1
         return possible
 
     def _agreed(self, state: NegotiationState) -> list[Bundle]:
-        deals = (
-            state.deals[pair] for pair in state.pairs if self.name in pair and pair in state.deals
-        )
-        return [self.beliefs.bundle(deal, agreed=True) for deal in deals]
+        pairs = (pair for pair in state.pairs if self.name in pair and pair in state.deals)
+        return [self.beliefs.bundle(state.deals[pair], agreed=True) for pair in pairs]
 
     def _offers(self, state: NegotiationState) -> dict[Bundle, Deal]:
-        deals = (
-            state.offers[pair]
-            for pair in state.pairs
-            if pair[1] == self.name and pair in state.offers
-        )
+        pairs = (pair for pair in state.pairs if pair[1] == self.name and pair in state.offers)
+        deals = (state.offers[pair] for pair in pairs)
         return {self.beliefs.bundle(deal, agreed=False): deal for deal in deals}
 
     def alone(self, state: NegotiationState, *more: Bundle) -> PartialPlan | None:
@@ -92,10 +90,11 @@ class Negotiator:
         return self.beliefs.plan(self.goals, [*self._agreed(state), *more])
 
     def best(self, state: NegotiationState) -> PartialPlan | None:
+        """Its cheapest plan, if it may also take any of the offers that are open to it."""
         return self.alone(state, *self._offers(state))
 
     def fallback(self, state: NegotiationState, *more: Bundle) -> PartialPlan | None:
-        """With no goal left to it, what it still has to do."""
+        """Its cheapest plan if it gives up its goal and only honours its deals."""
         return self.beliefs.plan([], [*self._agreed(state), *more])
 
     def speak(self, record: NegotiationRecord, lull: int) -> Act:
@@ -104,76 +103,58 @@ class Negotiator:
         state, other = record.state, record.state.pair[1]
         while state.quiet and self.goals and not self.best(state) and self._settle_for_less():
             continue
-        options = (
-            *(part(state, other) for part in (self._retreats, self._as_buyer, self._as_seller)),
-            [act(Performative.PASS, self.name, other)],
-        )
-        move = next(
-            each for moves in options for each in moves if not NEGOTIATION.broken(state, each)
-        )
+        sources = self._withdrawals, self._as_buyer, self._as_seller
+        passing = act(Performative.PASS, self.name, other)
+        options = chain(*(source(state, other) for source in sources), [passing])
+        move = next(each for each in options if not NEGOTIATION.broken(state, each))
         self.beliefs.learn(other, MoveContent(move).statements)
         return move
 
-    def _retreats(self, state: NegotiationState, other: str) -> Iterator[Act]:
-        """From an offer that it can no longer honour, or a threat that would cost it its goal."""
-        plan = (
-            self.alone
-            if self.alone(state) and (other, self.name) not in state.commands
-            else self.fallback
-        )
-        if (own := state.offers.get(state.pair)) and not plan(
-            state, self.beliefs.bundle(own, agreed=True)
-        ):
+    def _withdrawals(self, state: NegotiationState, other: str) -> Iterator[Act]:
+        """Withdraw an offer that it can no longer honour, or a threat that would cost it its goal.
+
+        Then answer a threat from the other agent with one of its own, if it has one.
+        """
+        keeps_goal = self.alone(state) and (other, self.name) not in state.commands
+        plan = self.alone if keeps_goal else self.fallback
+        own = state.offers.get(state.pair)
+        if own and not plan(state, self.beliefs.bundle(own, agreed=True)):
             yield act(Performative.WITHDRAW, self.name, other, "offer")
         if (threat := state.threats.get(state.pair)) and not self._dares(state, threat[1]):
             yield act(Performative.WITHDRAW, self.name, other, "threat")
-        if menace := state.threats.get(state.back):
-            yield from self._threats(state, other, menace[1].action.gives)
+        if their_threat := state.threats.get(state.back):
+            yield from self._threats(state, other, their_threat[1].action.gives)
 
     def _dares(self, state: NegotiationState, step: ScheduledAction) -> bool:
-        return bool(
-            (self.alone if self.alone(state) else self.fallback)(
-                state, Bundle((step,), agreed=True)
-            )
-        )
+        """Whether it would still have a plan if it had to carry out a threatened step."""
+        plan = self.alone if self.alone(state) else self.fallback
+        return bool(plan(state, Bundle((step,), agreed=True)))
 
     def _threats(self, state: NegotiationState, other: str, feared: Sequence[Lit]) -> Iterator[Act]:
-        """It threatens only what it could do now."""
+        """Its threats against the `feared` literals, limited to actions that it could take now."""
         for condition, call in (each for each in self._party.threats if each[0] in feared):
             ground = GroundTheory(self.beliefs.theory)
-            if (
-                action := ground.actions.get((call, self.name))
-            ) and state.pair not in state.threats:
+            action = ground.actions.get((call, self.name))
+            if action and state.pair not in state.threats:
                 dialectic = Dialectic(ArgumentBuilder(ground, action.needs, self._budget))
                 if all(dialectic.warranting(need, 0) for need in action.needs):
-                    yield act(
-                        Performative.AGENT_THREAT,
-                        self.name,
-                        other,
-                        literal_term(condition),
-                        step_term(ScheduledAction(action, 0)),
-                    )
+                    terms = literal_term(condition), step_term(ScheduledAction(action, 0))
+                    yield act(Performative.AGENT_THREAT, self.name, other, *terms)
 
     def _as_buyer(self, state: NegotiationState, other: str) -> Iterator[Act]:
         if not self.goals:
             return
         (goal,), own = self.goals, self.alone(state)
-        if (
-            self._asked.get(other) != goal
-            and (not own or own.cost_to(self.name))
-            and not self._agreed(state)
-        ):
+        could_use_help = not own or own.cost_to(self.name)
+        if self._asked.get(other) != goal and could_use_help and not self._agreed(state):
             self._asked[other] = goal
             against = self.beliefs.foresees_harm(goal.literals)
             told = self.beliefs.unshared(other, goal.literals, actions=True, against=against)
             yield act(Performative.DEMAND, self.name, other, goal, *told)
         if not (deal := state.offers.get(state.back)):
             return
-        offers, best, bundle = (
-            self._offers(state),
-            self.best(state),
-            self.beliefs.bundle(deal, agreed=False),
-        )
+        offers, best = self._offers(state), self.best(state)
+        bundle = self.beliefs.bundle(deal, agreed=False)
         if best and bundle in best.schedule.taken:
             if state.quiet:  # Until then, a rival may yet make a better offer.
                 yield act(Performative.ACCEPT, self.name, other)
@@ -184,70 +165,60 @@ class Negotiator:
         ):
             yield act(Performative.PLAN_THREAT, self.name, other, other, *told)
         elif taking and best and (tie := deal.price - taking.cost + best.cost) > 0:
+            # `tie` is the price at which this offer would be as good as the buyer's best plan.
             rival = next((offers[each] for each in best.schedule.taken if each in offers), None)
             seller, steps = (rival.seller, rival.gives) if rival else (self.name, ())
-            yield act(
-                Performative.PERSUASION, self.name, other, tie, seller, steps_term("gives", steps)
-            )
+            gives = steps_term("gives", steps)
+            yield act(Performative.PERSUASION, self.name, other, tie, seller, gives)
 
     def _as_seller(self, state: NegotiationState, other: str) -> Iterator[Act]:
         if (goal := self._wants.get(other)) is None:
             return
         standing, commanded = state.offers.get(state.pair), state.back in state.commands
-        if standing and (pressure := self._pressed.pop(other, None)):
+        if standing and (pressure := self._persuasions.pop(other, None)):
             yield from self._under_pressure(state, standing, pressure)
-        if (
-            not standing
-            and state.pair not in state.deals
-            and (commanded or not self._holds_back(state, other))
-        ):
+        may_offer = not standing and state.pair not in state.deals
+        if may_offer and (commanded or not self._holds_back(state, other)):
             deal = self._deal(state, goal, commanded)
             told = self.beliefs.unshared(other, goal.literals, actions=False, against=False)
-            if deal and (deal.gives or told or commanded) and (goal, deal) not in self._refused:
-                self._refused.add((goal, deal))
+            if deal and (deal.gives or told or commanded) and (goal, deal) not in self._offered:
+                self._offered.add((goal, deal))
                 yield offer(deal, told)
         if commanded:
             told = self.beliefs.unshared(other, goal.literals, actions=True, against=True)
             yield act(Performative.CHALLENGE, self.name, other, *told)
 
     def _holds_back(self, state: NegotiationState, other: str) -> bool:
-        """It has just made its own demand, or means to take an exchange that serves them both."""
-        if (
-            state.demands.get(state.pair) is False
-            and not state.passes
-            and state.demands.get(state.back) is False
-        ):
+        """Whether to put off making an offer.
+
+        If each has just made a demand of the other, the one whose turn comes first offers first. An
+        agent also waits if it means to accept the other's offer of an exchange.
+        """
+        both_demand = all(state.demands.get(pair) is False for pair in (state.pair, state.back))
+        if both_demand and not state.passes:
             return state.pairs.index(state.pair) > state.pairs.index(state.back)
         theirs, best = state.offers.get(state.back), self.best(state)
-        return bool(
-            theirs
-            and theirs.takes
-            and best
-            and self.beliefs.bundle(theirs, agreed=False) in best.schedule.taken
-        )
+        if not (theirs and theirs.takes and best):
+            return False
+        return self.beliefs.bundle(theirs, agreed=False) in best.schedule.taken
 
     def _under_pressure(
         self, state: NegotiationState, standing: Deal, pressure: MoveContent
     ) -> Iterator[Act]:
-        """It shows that the rival's offer would fail; or asks less; or, last of all, threatens."""
-        other, rival, goal = (
-            standing.buyer,
-            pressure.parts["seller"].name,
-            self._wants[standing.buyer],
-        )
+        """Answer persuasion: show that the rival's offer would fail, ask less, or threaten."""
+        other, rival = standing.buyer, pressure.parts["seller"].name
+        goal, least = self._wants[other], self._reserve_prices[other]
         steps = steps_of(pressure.parts["gives"], rival)
         doubts = self.beliefs.unshared(other, goal.literals, actions=False, against=True)
         if steps and doubts:
             yield act(Performative.PLAN_THREAT, self.name, other, rival, *doubts)
-        price = CONCESSIONS[self._party.concedes](
-            self._least[other], standing.price, pressure.price
-        )
-        if self._least[other] <= price < standing.price:
+        price = CONCESSIONS[self._party.concedes](least, standing.price, pressure.price)
+        if least <= price < standing.price:
             yield offer(standing._replace(price=price))
         yield from self._threats(state, other, [literal for literal, _ in effects(steps)])
 
     def _deal(self, state: NegotiationState, goal: Goal, commanded: bool) -> Deal | None:
-        """The cheapest plan for them both, cut down to what each does for the other."""
+        """The offer for a goal: what each does for the other in their cheapest joint plan."""
         other, agreed, own = goal.owner, self._agreed(state), self.alone(state)
 
         def joint(literals: Sequence[Lit]) -> PartialPlan | None:
@@ -257,9 +228,11 @@ class Negotiator:
             return self.beliefs.plan([theirs], agreed, other) if may_forgo and not found else found
 
         plan, part = joint(goal.literals), list[Lit]()
-        for literal in () if plan or commanded or len(goal.literals) == 1 else goal.literals:
-            if more := joint([*part, literal]):
-                plan, part = more, [*part, literal]
+        if not (plan or commanded) and len(goal.literals) != 1:
+            # The whole goal is out of reach, so offer as much of it as can be had.
+            for literal in goal.literals:
+                if more := joint([*part, literal]):
+                    plan, part = more, [*part, literal]
         if plan is None:
             return None
         gives, takes = _exchange(plan, self.name)
@@ -269,14 +242,9 @@ class Negotiator:
         rate, free_until = self._party.overtime
         overtime = rate * sum(max(0, s.end - max(s.start, free_until)) for s in gives)
         unpaid = commanded or served or other in self._team or not gives
-        self._least[other] = overtime + (0 if unpaid else extra)
-        return Deal(
-            self.name,
-            other,
-            self._least[other] + (0 if unpaid else self._party.margin),
-            gives,
-            takes,
-        )
+        self._reserve_prices[other] = overtime + (0 if unpaid else extra)
+        price = self._reserve_prices[other] + (0 if unpaid else self._party.margin)
+        return Deal(self.name, other, price, gives, takes)
 
 
 def _exchange(
@@ -290,13 +258,12 @@ def _exchange(
 
     def relied_on_by(agent: str, provider: str) -> tuple[ScheduledAction, ...]:
         points = [n for n, owner in enumerate(owners) if owner == agent]
+        # The list grows as it is read, so the providers' own providers are found too.
         for point in points:
             points += providers.get(point, set()) - set(points)
-        found = (n for n in sorted(points) if owners[n] == provider and n < len(steps))
-        return tuple(
-            step_of(step_term(steps[n]), provider)
-            for n in found
-            if not plan.schedule.is_fixed(steps[n])
-        )
+        found = (steps[n] for n in sorted(points) if owners[n] == provider and n < len(steps))
+        free = (step for step in found if not plan.schedule.is_fixed(step))
+        return tuple(step_of(step_term(step), provider) for step in free)
 
-    return relied_on_by(buyer := owners[len(steps)], seller), relied_on_by(seller, buyer)
+    buyer = owners[len(steps)]  # `_deal` puts the buyer's goal first.
+    return relied_on_by(buyer, seller), relied_on_by(seller, buyer)

@@ -30,7 +30,7 @@ class Negotiation(Displayable):
     transcript: Transcript
     agreements: Sequence[Deal]
     plans: Mapping[str, PartialPlan | None]
-    """Each agent's. One that reaches no goal holds only what the agent owes."""
+    """Each agent's final plan. One that reaches no goal holds only what the agent owes."""
 
 
 def negotiate(
@@ -52,9 +52,8 @@ def negotiate(
         hint = "begin each agent's part, with its goals, by a line such as: agent a."
         raise InputError("a negotiation needs two agents, and goals that are their own", hint)
     budget, order = Budget(timeout, threads=1), str(program.hierarchy)
-    header = Header(
-        NEGOTIATION_GAME, "D1", tuple(program.agents), {"hierarchy": order} if order else {}
-    )
+    settings = {"hierarchy": order} if order else {}
+    header = Header(NEGOTIATION_GAME, "D1", tuple(program.agents), settings)
     cast = {name: Negotiator(name, program, budget) for name in program.agents}
     record = NegotiationRecord(header)
     Runner(record, cast, players).run()
@@ -72,11 +71,8 @@ def _final_plans(
     plans = {name: each.alone(state) or each.fallback(state) for name, each in cast.items()}
     for speaker, hearer in (pair for pair in state.pairs if pair in state.threats):
         (condition, step), theirs = state.threats[speaker, hearer], plans[hearer]
-        if times := [
-            time
-            for literal, time in effects(theirs.steps if theirs else ())
-            if literal == condition
-        ]:
+        caused = effects(theirs.steps if theirs else ())
+        if times := [time for literal, time in caused if literal == condition]:
             reprisal = Bundle((ScheduledAction(step.action, min(times)),), agreed=True)
             plans[speaker] = cast[speaker].alone(state, reprisal) or plans[speaker]
     return plans

@@ -33,12 +33,13 @@ L = Locution
 
 
 class Debater:
-    """It is given only its own part of a scenario.
+    """An agent in a PDGP dialogue, which knows only its own part of the scenario.
 
-    It shows evidence that is due before anything else is decided. While a proposal is open it
-    attacks at once or in the first lull, gives up on a sunk plan in the first, asks about what it
-    has not yet voiced in the second, and accepts in the third; so every harm is raised, and all
-    evidence shown, before anyone accepts.
+    It shows any evidence that is due before it decides anything else. While a proposal is open, it
+    times its moves by the lulls (rounds in which everyone passes). It attacks at once or in the
+    first lull, gives up on a defeated plan in the first, asks about doubts that it has not yet
+    voiced in the second, and accepts in the third. So every harm is raised, and all evidence is
+    shown, before anyone accepts.
     """
 
     def __init__(
@@ -62,7 +63,7 @@ class Debater:
         self._policy = POLICIES[policy](self._witness, record, self._appraise, refine=refine)
         self._random = Random(f"{seed} {name}")
         self._inquiry: Inquiry | None = None
-        self._mends: dict[str, list[Term]] = {}
+        self._new_steps: dict[str, list[Term]] = {}
         self._rankings: Iterator[tuple[Locution, str, str]] | None = None
 
     def _say(self, locution: Locution, plan: str = "", **fields: Any) -> Move:
@@ -75,9 +76,8 @@ class Debater:
             return self._say(L.ENTER if state.stage else L.OPEN) if joining else None
         if state.stage is Stage.CLOSING:
             return self._say(L.LEAVE)
-        if state.stage is Stage.OPENING and len(state.present | state.left) < len(
-            record.scenario.agents
-        ):
+        cast = record.scenario.agents
+        if state.stage is Stage.OPENING and len(state.present | state.left) < len(cast):
             return None
         if state.proposal is None:
             return self._between_proposals(state, lull)
@@ -116,17 +116,16 @@ class Debater:
         if self._me.name in state.agreeing or not (state.selected or lull >= LONGEST_LULL):
             return None
         plan = state.selected or self._record.selection()
-        return (
-            self._say(L.AGREE, plan) if plan and self._still_accepts(plan) else self._say(L.LEAVE)
-        )
+        if plan and self._still_accepts(plan):
+            return self._say(L.AGREE, plan)
+        return self._say(L.LEAVE)
 
     def _still_accepts(self, plan: str) -> bool:
-        """Evidence may have come out since the plan was accepted."""
+        """Whether it accepts a plan even with the evidence shown since the plan was accepted."""
         record, policy = self._record, self._policy
         if not policy.weighs_every_harm or record.state.closed[plan].adopted:
             return True
-        proposal = record.proposals[plan]
-        return self._inquiry_into(proposal).would_accept()
+        return self._inquiry_into(record.proposals[plan]).would_accept()
 
     def _as_proponent(self, proposal: OpenProposal, lull: int) -> Move | None:
         record, policy, plan = self._record, self._policy, proposal.plan
@@ -137,8 +136,8 @@ class Debater:
             stated = record.proposals[plan]
             if lull and own and own.sound and _signs(own.proposal) != _signs(stated):
                 return self._say(L.RESTATE, plan, element=claims_of(own.proposal))
-        # A plan that may be mended is left open for a critic to offer new steps.
-        if lull < (2 if policy.may_mend(plan) else 1):
+        # A plan that may be repaired is left open for a critic to offer new steps.
+        if lull < (2 if policy.may_repair(plan) else 1):
             return None
         disliked = policy.weighs_every_harm and policy.judge(record.case()).minded
         disowned = own and lull >= LONGEST_LULL and not policy.judge(own).accepted
@@ -183,7 +182,7 @@ class Debater:
 
     def _give_up(self, proposal: OpenProposal, lull: int) -> Move | None:
         plan = proposal.plan
-        if not self._policy.may_mend(plan):
+        if not self._policy.may_repair(plan):
             return self._say(L.REJECT, plan)
         if self._amendments(plan) and not proposal.requests_made:
             return self._say(L.PROPOSE_CHANGE, plan, stage=Stage.REFINING)
@@ -192,9 +191,7 @@ class Debater:
     def _was_raised(self, harm: Doubt) -> bool:
         """Whether an attack that stands, and not just the proposal, puts this harm on record."""
         case = self._record.case()
-        replies = (
-            each for each in self._record.thread.exchanges if each.reply and not each.reply.evidence
-        )
+        conceded = (e for e in self._record.thread.exchanges if e.reply and not e.reply.evidence)
         raised = any(
             f.by != case.proposal.by
             and f.point.value == harm.value
@@ -203,18 +200,20 @@ class Debater:
         )
         return raised or any(
             each.attack.element == harm.element and each.attack.question.startswith("CQSE")
-            for each in replies
+            for each in conceded
         )
 
     def _amendments(self, plan: str) -> list[Term]:
-        if plan not in self._mends:
+        if plan not in self._new_steps:
             proposal, me = self._record.proposals[plan], self._witness.settled
-            self._mends[plan] = amendments(proposal, me, self._policy.judge, self._appraise)
-        return self._mends[plan]
+            self._new_steps[plan] = amendments(proposal, me, self._policy.judge, self._appraise)
+        return self._new_steps[plan]
 
     def _refining(self, proposal: OpenProposal, lull: int) -> Move | None:
-        """The critic who asked for the change proposes its steps. The mended plan then returns in
-        full.
+        """The move to make while a plan is refined.
+
+        The critic who asked for the change proposes its steps. The proponent then retracts the
+        plan, to propose the repaired one in full.
         """
         me, plan = self._witness.settled, proposal.plan
         if request := proposal.request:
@@ -222,17 +221,13 @@ class Debater:
             return self._say(L.ACCEPT_CHANGE, plan, stage=request.stage) if waited_for else None
         for each in proposal.undecided.values():
             if me.name != each.by and me.name not in each.accepted_by:
-                unknown = me.beliefs and isinstance(
-                    me.beliefs.instance(Names().step(each.step)), Undefined
-                )
-                return self._say(
-                    L.REJECT_ACTION if unknown else L.ACCEPT_ACTION, plan, action=each.step
-                )
-        asker = next(
-            m.speaker for m in reversed(self._record.moves) if m.locution is L.PROPOSE_CHANGE
-        )
-        if asker == me.name and self._mends.get(plan) and not proposal.undecided:
-            return self._say(L.PROPOSE_ACTION, plan, action=self._mends[plan].pop(0))
+                action = me.beliefs and me.beliefs.instance(Names().step(each.step))
+                reply = L.REJECT_ACTION if isinstance(action, Undefined) else L.ACCEPT_ACTION
+                return self._say(reply, plan, action=each.step)
+        requests = (m for m in reversed(self._record.moves) if m.locution is L.PROPOSE_CHANGE)
+        asked = next(requests).speaker == me.name
+        if asked and self._new_steps.get(plan) and not proposal.undecided:
+            return self._say(L.PROPOSE_ACTION, plan, action=self._new_steps[plan].pop(0))
         if proposal.proponent != me.name or not lull:
             return None
         original = self._record.proposals[plan]

@@ -38,7 +38,7 @@ class Doubt(NamedTuple):
 
 
 class Inquiry:
-    """All that it holds is public, or the respondent's own."""
+    """One respondent's doubts about one proposal, from the public record and its own beliefs."""
 
     def __init__(
         self,
@@ -63,19 +63,20 @@ class Inquiry:
         self._appraise = appraise
         self._every_harm = every_harm
         self._findings = cache(self._examine)
-        self._doubts = cache(self._look)
+        self._doubts = cache(self._find_doubts)
         self._differences = cache(self._differing)
         self._listed: list[Doubt] | None = None
 
     def unasked(self, doubts: Iterable[Doubt]) -> list[Doubt]:
-        said = self.record.state.open.said
-        return [
-            each for each in doubts if (self.me.name, each.question.id, each.element) not in said
-        ]
+        """Those of the doubts that this agent has not yet raised against the open proposal."""
+        said, name = self.record.state.open.said, self.me.name
+        return [each for each in doubts if (name, each.question.id, each.element) not in said]
 
     def identified(self) -> list[Doubt]:
-        """The thesis's list: every finding on its own beliefs. Only when all of those have been
-        put does it look afresh, with what the evidence has settled.
+        """The doubts yet to be raised, found on the agent's own beliefs as in the thesis.
+
+        Only when all of those have been raised does it look afresh, with what the evidence has
+        settled.
         """
         if self._listed is None:
             self._listed = self._doubts(self.me)
@@ -93,15 +94,17 @@ class Inquiry:
         return [Doubt(question("CQSE-02"), Term(value), value=value) for value in harms]
 
     def would_accept(self) -> bool:
-        """On the record together with its own findings, whether or not it has put them."""
+        """Whether it accepts the plan, given the record and its own findings, raised or not."""
         case = self.record.case(self.proposal.name)
         on_record = (each for each in case.findings if each.standing is not Standing.ANSWERED)
         findings = [*on_record, *self._findings(self.witness.settled)]
         return self._judge(unanswered_case(self.record.scenario, case.proposal, findings)).accepted
 
     def unvoiced(self) -> list[Topic]:
-        """Where it may differ from the proposal and no evidence has been sought. That has done
-        the plan no harm in its eyes, but the truth might, or might change an amount.
+        """The topics on which it may differ from the proposal and no evidence has been sought.
+
+        The difference has done the plan no harm in its eyes, but the truth might, or might change
+        an amount.
         """
         said = self.record.said
         voiced = {view.topic for each in self.record.thread.exchanges for view in each.views}
@@ -124,7 +127,7 @@ class Inquiry:
         findings = Examination(self.proposal, critic, self._appraise).ask(defeating_questions())
         return [each for each in findings if each.question.defeats]
 
-    def _look(self, critic: Agent) -> list[Doubt]:
+    def _find_doubts(self, critic: Agent) -> list[Doubt]:
         return [self._doubt(each, critic) for each in self._findings(critic) if self._matters(each)]
 
     def _matters(self, finding: Finding) -> bool:
@@ -152,6 +155,7 @@ class Inquiry:
         return own is not None and own.view == view
 
     def _element(self, finding: Finding) -> Term:
+        """The part of the proposal that a finding attacks: a value, a step, a fact or the plan."""
         point, plan = finding.point, self.proposal.written
         if point.value:
             return Term(point.value)

@@ -25,6 +25,7 @@ from pdgp.protocols.pdgp.moves import Locution
 from pdgp.scenario.beliefs import Topic
 from pdgp.scenario.model import GOAL, Agent, Candidate
 
+# A repaired plan can fall and be repaired again, so a limit is what ends the dialogue.
 _MOST_REVISIONS = 3
 
 
@@ -54,7 +55,7 @@ class Policy:
         return self._appraise.scenario.audience(self._me.name)
 
     def own_case(self, name: str) -> Case | None:
-        """One of its own plans, in its settled beliefs."""
+        """The case for one of its own plans, on its beliefs as the evidence has settled them."""
         return self._case_in(name, self._witness.settled) if name in self._own else None
 
     def _acceptable(self, name: str) -> Proposal | None:
@@ -62,6 +63,7 @@ class Policy:
         return case.proposal if case and self.judge(case).accepted else None
 
     def next_offer(self, lull: int) -> Proposal | None:
+        """The next plan that the agent would accept and that nobody has proposed, if any."""
         if not self._me.may_propose:
             return None
         beliefs = self._witness.settled
@@ -76,7 +78,7 @@ class Policy:
         return self._next_revision() if lull or self._revisions else None
 
     def open_questions(self) -> list[Topic]:
-        """Where others' evidence might yet make it accept a plan that it has withheld."""
+        """The topics on which others' evidence might make it accept a plan that it has withheld."""
         said, topics = self._record.said, set[Topic]()
         for name, beliefs in self._withheld.items():
             if (name, beliefs) not in self._inquired:
@@ -85,9 +87,10 @@ class Policy:
         return sorted(topic for topic in topics - said.inquired if not said.pool.on(topic))
 
     def _next_revision(self) -> Proposal | None:
-        """Once all plans are heard and none is accepted, each fallen one is brought back.
+        """Once all plans are heard and none is accepted, bring each of its fallen plans back.
 
-        If the agent would accept it, it returns for the others to mend. If not, the agent mends it.
+        A plan that the agent would accept returns for the others to repair. Any other it repairs
+        itself.
         """
         if self._revisions is None:
             self._revisions = [self._renamed(each, 0) for each in self._fallen()]
@@ -121,20 +124,21 @@ class Policy:
             revised = self._renamed(self._own[name].with_steps(plan), revision + 1)
             self._revisions = [revised, *(self._revisions or [])]
 
-    def may_mend(self, name: str) -> bool:
+    def may_repair(self, name: str) -> bool:
+        """Whether a plan is open to repair. A plan in the scenario is first heard unchanged."""
         return name not in self._record.agenda
 
     def rankings(self) -> Iterator[tuple[Locution, str, str]]:
+        """The preferences to state on the accepted plans, each as a locution and two plans."""
         record, me = self._record, self._witness.settled
         criteria, plans = criteria_of(self._appraise.scenario, me), record.accepted()
 
         def merits(plan: str) -> Merits:
             proposal = record.proposals[record.first_name(plan)]
-            return Merits(
-                record.case(plan).signs, amounts_of(proposal, me, criteria, self._appraise)
-            )
+            signs = record.case(plan).signs
+            return Merits(signs, amounts_of(proposal, me, criteria, self._appraise))
 
-        order = stated_order(dict(zip(plans, map(merits, plans), strict=True)), self.judge.audience)
+        order = stated_order({plan: merits(plan) for plan in plans}, self.judge.audience)
         for plan, other, level in order:
             yield Locution.PREFER_EQUAL if level else Locution.PREFER, plan, other
 
@@ -160,9 +164,8 @@ class ThesisPolicy(Policy):
             return [(top in proposal.demotes) - (top in proposal.promotes) for top in self._top]
 
         offers = (propose(each, self._appraise, self._me) for each in self._own.values())
-        return (
-            each for each in sorted(offers, key=standing) if each.name not in self._record.proposals
-        )
+        ranked = sorted(offers, key=standing)
+        return (each for each in ranked if each.name not in self._record.proposals)
 
     def next_offer(self, lull: int) -> Proposal | None:
         record, name = self._record, self._me.name

@@ -44,6 +44,7 @@ class PdgpRecord(PublicRecord[Dialogue, Move]):
         super().add(move, after)
         self.said.note(len(self.moves), move, before, after)
         if self.said.pool.size > evidence:
+            # New evidence can bear on any plan, and not only on the one under debate.
             self._cases.clear()
         if move.locution is Locution.PROPOSE:
             self._threads[move.plan] = self.thread
@@ -55,17 +56,21 @@ class PdgpRecord(PublicRecord[Dialogue, Move]):
         elif before.proposal and before.proposal.attack:
             self._cases.pop(before.proposal.plan, None)
             exchange = self.thread.exchanges[-1]
-            for view in exchange.views if exchange.reply is move else ():
-                self.tally[kind_of(view.topic), bool(move.evidence)] += 1
-                if not move.evidence:
-                    self.undefended.add(view)
+            if exchange.reply is move:
+                for view in exchange.views:
+                    self.tally[kind_of(view.topic), bool(move.evidence)] += 1
+                    if not move.evidence:
+                        self.undefended.add(view)
 
     @property
     def thread(self) -> Thread:
         return self.said.threads[-1]
 
     def speaking_order(self) -> list[str]:
-        """Who starts decides who proposes first, and nothing about how a proposal is debated."""
+        """The proponent of the open proposal, or else the starter, and then the others as listed.
+
+        So who starts decides who proposes first, and nothing about how a proposal is debated.
+        """
         first = self.state.proposal.proponent if self.state.proposal else self.starter
         return list(dict.fromkeys([first, *self.scenario.agents]))
 
@@ -84,7 +89,7 @@ class PdgpRecord(PublicRecord[Dialogue, Move]):
         return closed.original if closed and closed.original else plan
 
     def fallen(self) -> bool:
-        """Whether an objection to the latest plan has not been put down."""
+        """Whether an objection to the latest plan still stands or is disputed."""
         return bool(self.thread.exchanges) and not self.case().sound
 
     def accepted(self) -> list[str]:
@@ -104,4 +109,5 @@ class PdgpRecord(PublicRecord[Dialogue, Move]):
 
 
 def kind_of(topic: Topic) -> str:
+    """The class under which doubts are tallied: a fact's predicate, or else the topic's kind."""
     return topic.subject[0] if topic.kind == "fact" else topic.kind

@@ -1,4 +1,4 @@
-"""pdgp's agent among strangers, who may interrupt it or publish less than a full proposal."""
+"""pdgp's agent among other programs, which may interrupt it or publish only part of a proposal."""
 
 from __future__ import annotations
 
@@ -23,8 +23,13 @@ _WORTH_KEEPING = (L.PROPOSE, L.PREFER, L.PREFER_EQUAL)
 
 
 class RemotePlayer:
+    """A `Debater` with its own copy of the public record, for a dialogue refereed elsewhere."""
+
     def __init__(self, name: str, scenario: Scenario, dialogue: str, **play: Any) -> None:
-        """The scenario has this agent's beliefs alone. Others' plans serve to read bare names."""
+        """`scenario` has only this agent's beliefs.
+
+        It keeps the others' plans, so that a proposal that gives only a name can be understood.
+        """
         self.record = PdgpRecord(scenario, dialogue)
         self._name = name
         self._plans = DialoguePlans(scenario)
@@ -42,10 +47,11 @@ class RemotePlayer:
         self.record.add(move, PDGP.forced(self.record.state, move))
 
     def _in_full(self, move: Move) -> Move:
-        """What a proposal leaves out is filled in from this agent's own beliefs."""
+        """The proposal, with whatever it leaves out filled in from this agent's own beliefs."""
         plans = self._plans
         stated = proposal_of(move, self.record.scenario, self.record.agenda)
         for value in (*stated.promotes, *stated.demotes):
+            # Called only to raise an InputError if the scenario has no such value.
             plans.scenario.audience(f'"{value}"')
         if stated.published or (move.content and move.speaker == self._name):
             return move

@@ -51,7 +51,7 @@ class Simulation(Tabular):
 
     @property
     def questions(self) -> int:
-        """Challenges count too."""
+        """The number of questions and challenges made."""
         return sum(move.locution in (Locution.QUESTION, Locution.CHALLENGE) for move in self.moves)
 
 

@@ -23,32 +23,32 @@ _CONTEXT = {"CQPP-02": "suitability", "CQPP-03": "suitability", "CQSC-01": "vali
 
 
 def _priority(question: Question, types: tuple[str, str]) -> tuple[int, int]:
-    """Table 5.2: for each of the two types, the plan, actions and context; then the rest."""
+    """A question's rank in the thesis's Table 5.2.
+
+    For each of the two `types` in turn come the questions on the plan, its actions and its context.
+    All other questions follow.
+    """
     scope = 2 if question.id in _CONTEXT else 1 if question.layer <= 3 else 0
     kind = _CONTEXT.get(question.id, question.type)
     return (types.index(kind), scope) if kind in types else (2, scope != 1)
 
 
+def _most_urgent(inquiry: Inquiry, types: tuple[str, str]) -> Doubt | None:
+    return min(inquiry.identified(), key=lambda d: _priority(d.question, types), default=None)
+
+
 def suitability_first(inquiry: Inquiry) -> Doubt | None:
-    """The thesis's s1."""
-    return min(
-        inquiry.identified(),
-        key=lambda d: _priority(d.question, ("suitability", "validity")),
-        default=None,
-    )
+    """The thesis's s1: questions of suitability before those of validity."""
+    return _most_urgent(inquiry, ("suitability", "validity"))
 
 
 def validity_first(inquiry: Inquiry) -> Doubt | None:
-    """The thesis's s2."""
-    return min(
-        inquiry.identified(),
-        key=lambda d: _priority(d.question, ("validity", "suitability")),
-        default=None,
-    )
+    """The thesis's s2: questions of validity before those of suitability."""
+    return _most_urgent(inquiry, ("validity", "suitability"))
 
 
 def at_random(inquiry: Inquiry) -> Doubt | None:
-    """The thesis's s3."""
+    """The thesis's s3: any of the doubts identified, chosen at random."""
     doubts = inquiry.identified()
     return inquiry.random.choice(doubts) if doubts else None
 
@@ -65,10 +65,8 @@ def _idle_questions(inquiry: Inquiry) -> Iterator[Doubt]:
     steps = step_terms(proposal.written) if proposal.written else []
     for question in questions():
         if question.force is Force.OBJECTION:
-            yield from (
-                Doubt(question, each)
-                for each in (steps if question.layer <= 3 else [Term(proposal.name)])
-            )
+            elements = steps if question.layer <= 3 else [Term(proposal.name)]
+            yield from (Doubt(question, each) for each in elements)
         elif question.defeats:
             yield from (Doubt(question, Term(value)) for value in proposal.promotes)
 
@@ -88,17 +86,23 @@ def informed(inquiry: Inquiry) -> Doubt | None:
     if not inquiry.others_silent:
         return None
     # Once a value is known to be harmed, neither a second harm nor a denied benefit adds anything.
-    news = [
+    useful = [
         d
         for d in doubts
         if d.value and d.question.force is not Force.DISSENT
         if case.signs.get(d.value, 0) >= (d.question.force is Force.DENIAL)
     ]
-    return best or min(news, key=lambda doubt: doubt.question.force is not Force.HARM, default=None)
+    return best or min(
+        useful, key=lambda doubt: doubt.question.force is not Force.HARM, default=None
+    )
 
 
 def _chance_of_an_answer(inquiry: Inquiry, doubt: Doubt) -> float:
-    """Nil where the record or the agent's evidence rules one out; else learnt from its kind."""
+    """Estimate how likely a doubt is to be answered with evidence.
+
+    It is 0 where the record or the agent's own evidence rules an answer out. Otherwise it is learnt
+    from how doubts of the same kind have fared.
+    """
     record, pool = inquiry.record, inquiry.record.said.pool
     chance = 0.0
     for topic in doubt.topics:
@@ -108,6 +112,7 @@ def _chance_of_an_answer(inquiry: Inquiry, doubt: Doubt) -> float:
         # Evidence that could answer would have come out along with any other on the topic.
         if not (outweighs or conceded or pool.on(topic)):
             yes, no = (record.tally[kind_of(topic), answered] for answered in (True, False))
+            # Laplace's rule of succession, which gives 1/2 for a kind not yet seen.
             chance = max(chance, (yes + 1) / (yes + no + 2))
     return chance
 
@@ -119,7 +124,7 @@ STRATEGIES: dict[str, Strategy] = {
     "random": at_random,
     "none": everything,
 }
-"""By name. Add to it to offer a strategy of your own on the command line."""
+"""The strategies by name. Add to it to offer a strategy of your own on the command line."""
 
 
 def strategy_named(name: str) -> Strategy:

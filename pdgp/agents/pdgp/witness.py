@@ -21,6 +21,8 @@ from pdgp.scenario.model import Agent
 
 
 class Witness:
+    """The part of an agent that gives evidence, and updates its beliefs on others' evidence."""
+
     def __init__(self, me: Agent, record: PdgpRecord) -> None:
         self.me = me
         self._record, self._pool = record, record.said.pool
@@ -30,7 +32,7 @@ class Witness:
         self._settled: tuple[int, list[Evidence], Agent] = 0, [], me
 
     def evidence_on(self, topic: Topic) -> Evidence | None:
-        """Its own, unless a more trusted agent has shown some."""
+        """The agent's own evidence on a topic, unless a more trusted agent has shown some."""
         own = self._own(topic)
         return None if own is None or self._pool.outranking(own) else own
 
@@ -39,9 +41,10 @@ class Witness:
         """The agent with the beliefs that the evidence shown so far has settled."""
         size, overturning, agent = self._settled
         if size != self._pool.size:
-            news = [e for e in self._pool.overturning(self.me) if not self.evidence_on(e.topic)]
-            agent = agent if news == overturning else self._pool.granting(self.me, news)
-            self._settled = self._pool.size, news, agent
+            granted = [e for e in self._pool.overturning(self.me) if not self.evidence_on(e.topic)]
+            # The same object is kept while nothing changes, as policies compare it by identity.
+            agent = agent if granted == overturning else self._pool.granting(self.me, granted)
+            self._settled = self._pool.size, granted, agent
         return agent
 
     def testimony(self) -> Term | None:
@@ -63,22 +66,22 @@ class Witness:
         return self.stating(own.view for own in self._due)
 
     def stating(self, views: Iterable[View]) -> Term | None:
+        """The term that states all of these views in a move, or None if there are none."""
         proposal = self._record.thread.published if self._record.state.proposal else None
         terms = [view_term(view, proposal) for view in views]
         return all_of(terms) if terms else None
 
     def reply(self, lull: int) -> Move | None:
-        """To the pending attack: evidence if it has any. Otherwise its defender concedes, once
-        the others have had their chance to answer.
+        """The agent's reply to the pending attack: evidence, if it has any.
+
+        Otherwise the attack's defender concedes, once the others have had their chance to answer.
         """
         state, exchange = self._record.state, self._record.thread.exchanges[-1]
         attack, name = exchange.attack, self.me.name
         if attack.speaker == name or not state.open.attack:
             return None
-        defends, about = (
-            state.open.attack.defender == name,
-            (attack.dialogue, attack.plan, attack.question),
-        )
+        defends = state.open.attack.defender == name
+        about = attack.dialogue, attack.plan, attack.question
         owned = ((view, self.evidence_on(view.topic)) for view in exchange.views)
         evidence = self.stating(own.view for view, own in owned if own and own.view != view)
         kind = "belief"
@@ -92,7 +95,7 @@ class Witness:
         return Move(Locution.CONCEDE, name, *about) if defends and not others_may_answer else None
 
     def _is_idle(self, attack: Move) -> bool:
-        """A question that names no belief asks only for what the proposal already shows."""
+        """Whether an attack that names no belief asks only for what the proposal already shows."""
         asked, element = question(attack.question), parts_of(attack.element)[0]
         harms = self._record.proposals[self._record.state.open.plan].demotes
         admitted = asked.force is Force.HARM and element and element.name in harms

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, count, islice, takewhile
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from pdgp.solving.budget import Budget
@@ -20,6 +20,7 @@ from pdgp.tdelp.warrant import Dialectic, Tree
 ORIGIN = -1
 """Time 0. The other points in time are numbered: the steps' starts, and then the goals."""
 _LONGEST_SLIDE = 32
+"""How far each way `_slide` looks. Every shift that it tries needs warrant decided afresh."""
 
 
 class Link(NamedTuple):
@@ -32,8 +33,7 @@ class Link(NamedTuple):
     postponed: frozenset[int]
     """The steps that would threaten it, and are ordered out of the way."""
     argument: Tree | None
-    """If it takes more than persistence: the argument step, with its threats and their defeaters.
-    """
+    """The dialectical tree of the argument for it, if it takes more than persistence."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,26 +56,19 @@ class PartialPlan(Displayable):
 
     @property
     def cost(self) -> int:
-        """Of its performers' actions, and of the bundles taken."""
-        return sum(map(self.cost_to, self.problem.performers)) + sum(
-            b.price for b in self.schedule.taken
-        )
+        """The cost of its performers' actions, plus the price of the bundles taken."""
+        prices = sum(bundle.price for bundle in self.schedule.taken)
+        return sum(map(self.cost_to, self.problem.performers)) + prices
 
     def _at(self, times: Sequence[int]) -> Schedule:
-        steps = [
-            ScheduledAction(step.action, time)
-            for step, time in zip(self.steps, times, strict=False)
-        ]
+        steps = [ScheduledAction(step.action, times[n]) for n, step in enumerate(self.steps)]
         return Schedule(steps, times[len(steps) :], self.schedule.taken)
 
     def _rivals(self) -> list[tuple[int, int]]:
         """The pairs of steps that one performer must take one after the other."""
         own = [n for n, step in enumerate(self.steps) if step.action.by in self.problem.performers]
-        return [
-            (a, b)
-            for a, b in combinations(own, 2)
-            if self.steps[a].action.by == self.steps[b].action.by
-        ]
+        by = [step.action.by for step in self.steps]
+        return [(a, b) for a, b in combinations(own, 2) if by[a] == by[b]]
 
     def linearisations(self) -> Iterator[Schedule]:
         """Every choice of times that meets the constraints, with nobody in two steps at once."""
@@ -83,12 +76,10 @@ class PartialPlan(Displayable):
         takes = [step.action.takes for step in self.steps]
 
         def extended(times: dict[int, int]) -> Iterator[Schedule]:
-            pairs = (
-                (a, b, gap) for (a, b), gap in self.constraints.items() if a in times and b in times
-            )
-            if any(times[b] - times[a] < gap for a, b, gap in pairs) or any(
-                -takes[b] < times[b] - times[a] < takes[a] for a, b in rivals if b in times
-            ):
+            gaps = self.constraints.items()
+            if any(times[b] - times[a] < gap for (a, b), gap in gaps if a in times and b in times):
+                return
+            if any(-takes[b] < times[b] - times[a] < takes[a] for a, b in rivals if b in times):
                 return
             if len(times) > size:
                 yield self._at([times[n] for n in range(size)])
@@ -99,11 +90,10 @@ class PartialPlan(Displayable):
         return extended({ORIGIN: 0})
 
     def earliest(self) -> Schedule:
-        """Each performer's steps in the same order, and all as early as can be."""
-        gaps = [
-            *self.constraints.items(),
-            *(((a, b), self.steps[a].action.takes) for a, b in self._rivals()),
-        ]
+        """The schedule with every step as early as can be, keeping each performer's order."""
+        gaps = list(self.constraints.items())
+        gaps += (((a, b), self.steps[a].action.takes) for a, b in self._rivals())
+        # The extra, last entry is time 0, which ORIGIN (-1) indexes.
         times = [0] * (len(self.steps) + len(self.schedule.reached) + 1)
         while late := [(a, b, gap) for (a, b), gap in gaps if times[b] < times[a] + gap]:
             for a, b, gap in late:
@@ -113,11 +103,12 @@ class PartialPlan(Displayable):
 
 
 def solve(problem: PlanningProblem, budget: Budget) -> PartialPlan | None:
+    """A cheapest partial-order plan for a problem, or None if there is none."""
     if (schedule := cheapest_schedule(problem, budget)) is None:
         return None
-    return _Loosening(
-        problem, _Loosening(problem, schedule, budget).plan().earliest(), budget
-    ).plan()
+    # The solver may leave steps late. Loosen once to move them early, and again from there.
+    early = _Loosening(problem, schedule, budget).plan().earliest()
+    return _Loosening(problem, early, budget).plan()
 
 
 def cheapest_plan(
@@ -148,14 +139,14 @@ class _Event(NamedTuple):
 
 
 class _Loosening:
+    """Turns a schedule into a partial-order plan, by finding the constraints that it relies on."""
+
     def __init__(self, problem: PlanningProblem, schedule: Schedule, budget: Budget) -> None:
         self._problem, self._schedule, self._budget = problem, schedule, budget
         self._times = [*(step.start for step in schedule.steps), *schedule.reached, 0]
         self._gaps: dict[tuple[int, int], int] = {}
         self._events: dict[Lit, list[_Event]] = {}
-        known = [
-            _Event(ORIGIN, time, literal, time) for literal, time in sorted(problem.ground.facts)
-        ]
+        known = [_Event(ORIGIN, time, lit, time) for lit, time in sorted(problem.ground.facts)]
         made = [
             _Event(n, s.action.takes, lit, s.end)
             for n, s in enumerate(schedule.steps)
@@ -180,10 +171,10 @@ class _Loosening:
     def plan(self) -> PartialPlan:
         problem, steps = self._problem, self._schedule.steps
         for n, step in enumerate(steps):
-            is_fixed = self._schedule.is_fixed(step)
-            self._between(
-                n, range(step.start, step.start + 1) if is_fixed else problem.starts(step.action)
-            )
+            if self._schedule.is_fixed(step):
+                self._between(n, range(step.start, step.start + 1))
+            else:
+                self._between(n, problem.starts(step.action))
         for point, goal in enumerate(problem.goals, len(steps)):
             self._between(point, problem.due(goal))
             for n in (n for n, step in enumerate(steps) if step.action.by == goal.owner):
@@ -192,45 +183,36 @@ class _Loosening:
             for first, second in combinations(sorted(events, key=lambda each: each.time), 2):
                 if first.literal != second.literal:
                     self._order(first, second)
-        needs = [
-            _Event(point, 0, literal, time)
-            for point, literal, time in problem.needs(self._schedule)
-        ]
+        needs = [_Event(point, 0, lit, time) for point, lit, time in problem.needs(self._schedule)]
         needs = [need for need in needs if need.literal not in problem.ground.always]
         argued = [need for need in needs if problem.ground.is_argued(need.literal)]
         actual = self._dialectic(argued, steps)
-        links = [
-            self._argued(need, actual) if need in argued else self._persisting(need)
-            for need in needs
-        ]
+        links = [self._argued(n, actual) if n in argued else self._persisting(n) for n in needs]
         self._slide(argued)
         return PartialPlan(problem, self._schedule, self._gaps, links)
 
     def _dialectic(self, needs: list[_Event], steps: Sequence[ScheduledAction]) -> Dialectic:
-        about = (need.literal for need in needs)
-        return Dialectic(
-            ArgumentBuilder(self._problem.ground, about, self._budget, effects=effects(steps))
-        )
+        ground, about = self._problem.ground, (need.literal for need in needs)
+        return Dialectic(ArgumentBuilder(ground, about, self._budget, effects=effects(steps)))
 
     def _persisting(self, need: _Event) -> Link:
         """A causal link. What would undo it stays before its provider, or after the need."""
         events = self._events[atom_of(need.literal)]
-        provider = max(
-            (each for each in events if each.time <= need.time), key=lambda each: each.time
-        )
+        provider = max((e for e in events if e.time <= need.time), key=lambda e: e.time)
         self._order(provider, need, 0)
         if need.literal not in self._problem.ground.persistent:
             self._order(need, provider, 0)
-        threats = [
-            each for each in events if each.time > need.time and each.literal != need.literal
-        ]
+        threats = [e for e in events if e.time > need.time and e.literal != need.literal]
         for threat in threats:
             self._order(need, threat)
         later = frozenset(each.point for each in threats) - {ORIGIN, need.point}
         return Link(need.point, need.literal, frozenset([provider.point]) - {ORIGIN}, later, None)
 
     def _argued(self, need: _Event, actual: Dialectic) -> Link:
-        """Nothing later can affect it, and all that is earlier keeps its exact distance."""
+        """The link for a need that rests on an argument.
+
+        The later events that bear on it stay later, and the earlier ones keep their exact distance.
+        """
         atoms = self._problem.ground.bearing_on([need.literal])
         events = [e for atom in atoms for e in self._events.get(atom, ()) if e.point != ORIGIN]
         for later in (each for each in events if each.time > need.time):
@@ -243,30 +225,23 @@ class _Loosening:
         return Link(need.point, need.literal, providers, postponed, actual.tree(argument))
 
     def _slide(self, argued: list[_Event]) -> None:
-        """The rigid points move as one, as far as every argument still stands."""
+        """Let the rigid points shift together, as far as every argument still stands."""
         if not self._rigid:
             return
-        first, *rest = sorted(self._rigid, key=lambda point: (self._times[point], point))
-        times, steps = (
-            self._times,
-            [s for n, s in enumerate(self._schedule.steps) if n in self._rigid],
-        )
+        times = self._times
+        first, *rest = rigid = sorted(self._rigid, key=lambda point: (times[point], point))
+        steps = [step for n, step in enumerate(self._schedule.steps) if n in self._rigid]
         for point in rest:
             self._keep(first, point, times[point] - times[first])
             self._keep(point, first, times[first] - times[point])
 
         def works(shift: int) -> bool:
-            if (
-                times[first] + shift < 0
-                or times[(rest or [first])[-1]] + shift > self._problem.horizon
-            ):
+            if times[first] + shift < 0 or times[rigid[-1]] + shift > self._problem.horizon:
                 return False
-            moved = self._dialectic(
-                argued, [ScheduledAction(step.action, step.start + shift) for step in steps]
-            )
+            shifted = [ScheduledAction(step.action, step.start + shift) for step in steps]
+            moved = self._dialectic(argued, shifted)
             return all(moved.warranting(need.literal, need.time + shift) for need in argued)
 
-        back, on = (
-            len(list(takewhile(works, islice(count(way, way), _LONGEST_SLIDE)))) for way in (-1, 1)
-        )
+        back = len(list(takewhile(works, range(-1, -_LONGEST_SLIDE - 1, -1))))
+        on = len(list(takewhile(works, range(1, _LONGEST_SLIDE + 1))))
         self._between(first, range(times[first] - back, times[first] + on + 1))

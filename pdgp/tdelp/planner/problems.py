@@ -14,7 +14,7 @@ from pdgp.tdelp.language import Goal, Lit, ScheduledAction, TemporalAction, Theo
 
 
 class Bundle(NamedTuple):
-    """Steps at set times that come all together, at a price."""
+    """Steps at set times that are taken all together or not at all, at a price."""
 
     steps: tuple[ScheduledAction, ...]
     price: int = 0
@@ -23,13 +23,15 @@ class Bundle(NamedTuple):
 
 
 class Schedule(NamedTuple):
+    """Steps with their start times, and the bundles that they draw on."""
+
     steps: Sequence[ScheduledAction]
     reached: Sequence[int]
-    """When each goal is."""
+    """The time at which each goal is reached."""
     taken: Sequence[Bundle] = ()
 
     def is_fixed(self, step: ScheduledAction) -> bool:
-        """Whether a bundle sets its time."""
+        """Whether a step's time is set by a bundle that was taken."""
         bundled = (each for bundle in self.taken for each in bundle.steps)
         return any(
             (s.start, s.action.call, s.action.by) == (step.start, step.action.call, step.action.by)
@@ -43,6 +45,8 @@ def effects(steps: Iterable[ScheduledAction]) -> list[Timed]:
 
 @dataclass(frozen=True)
 class PlanningProblem:
+    """Goals to reach from a theory, by the performers' actions and the bundles on offer."""
+
     theory: Theory
     goals: tuple[Goal, ...]
     performers: tuple[str, ...]
@@ -55,26 +59,24 @@ class PlanningProblem:
         return GroundTheory(self.theory, (literal for literal, _ in effects(steps)))
 
     def own(self, step: ScheduledAction) -> ScheduledAction | None:
-        """A bundle's step, with its needs and cost if it is for a performer here; None if it
-        cannot.
+        """A bundle's step as this problem knows it, or None if its performer cannot take it.
+
+        A step for one of the `performers` gets its needs and cost from the theory. Any other is
+        returned as it is.
         """
         if step.action.by not in self.performers:
             return step
         action = self.ground.actions.get((step.action.call, step.action.by))
-        fits = (
-            action
-            and action.after <= step.start
-            and step.start + action.takes <= (action.before or limits.TIME_POINTS)
-        )
-        return ScheduledAction(action, step.start) if action and fits else None
+        if not action or step.start < action.after:
+            return None
+        own = ScheduledAction(action, step.start)
+        return own if own.end <= (action.before or limits.TIME_POINTS) else None
 
     @cached_property
     def wanted(self) -> list[Lit]:
         steps = filter(None, (self.own(step) for bundle in self.bundles for step in bundle.steps))
-        return [
-            *(each for goal in self.goals for each in goal.literals),
-            *(n for s in steps for n in s.action.needs),
-        ]
+        needs = [need for step in steps for need in step.action.needs]
+        return [each for goal in self.goals for each in goal.literals] + needs
 
     @cached_property
     def _relevant(self) -> tuple[list[TemporalAction], list[Lit]]:
@@ -92,7 +94,7 @@ class PlanningProblem:
 
     @property
     def actions(self) -> list[TemporalAction]:
-        """Those that could help or hinder."""
+        """The actions that could help or hinder the goals."""
         return self._relevant[0]
 
     @property
@@ -101,27 +103,26 @@ class PlanningProblem:
 
     @cached_property
     def horizon(self) -> int:
-        """Without a deadline: time for each action and each rule once, after the last fact."""
+        """The last time that a plan may use.
+
+        If a goal has no deadline, this allows for each action and each rule once, after the last
+        fact.
+        """
         ends = [step.end for bundle in self.bundles for step in bundle.steps]
         latest = max([0, *ends, *(goal.deadline or 0 for goal in self.goals)])
         if any(goal.deadline is None for goal in self.goals):
             atoms, ground = set(self.atoms), self.ground
             rules = [r for head, its in ground.rules.items() if atom_of(head) in atoms for r in its]
             known = (time for literal, time in ground.facts if atom_of(literal) in atoms)
-            latest = max(
-                [latest, *known, *(a.after for a in self.actions), *(r.time or 0 for r in rules)]
-            )
-            latest += sum(a.takes for a in self.actions) + sum(
-                max(d for _, d in r.body) for r in rules
-            )
-        if latest * (len(self.atoms) + len(self.actions)) > limits.PLANNED_CELLS:
-            cause = (
-                f"{latest:,} time points for each of "
-                f"{len(self.atoms) + len(self.actions):,} atoms and actions are too many"
-            )
-            raise InputError(
-                cause, f"the limit is {limits.PLANNED_CELLS:,} in all; give an earlier deadline"
-            )
+            set_times = [action.after for action in self.actions] + [r.time or 0 for r in rules]
+            latest = max([latest, *known, *set_times])
+            latest += sum(action.takes for action in self.actions)
+            latest += sum(max(delay for _, delay in rule.body) for rule in rules)
+        size = len(self.atoms) + len(self.actions)
+        if latest * size > limits.PLANNED_CELLS:
+            cause = f"{latest:,} time points for each of {size:,} atoms and actions are too many"
+            hint = f"the limit is {limits.PLANNED_CELLS:,} in all; give an earlier deadline"
+            raise InputError(cause, hint)
         return latest
 
     def starts(self, action: TemporalAction) -> range:
@@ -132,9 +133,7 @@ class PlanningProblem:
         return range(goal.earliest, (self.horizon if goal.deadline is None else goal.deadline) + 1)
 
     def needs(self, schedule: Schedule) -> Iterator[tuple[int, Lit, int]]:
-        """What must be warranted and when, each after the number of its step or its goal."""
+        """What must be warranted, each as the number of a step or goal, a literal and a time."""
         needy = [(step.action.needs, step.start) for step in schedule.steps]
         needy += zip((goal.literals for goal in self.goals), schedule.reached, strict=True)
-        return (
-            (n, literal, time) for n, (literals, time) in enumerate(needy) for literal in literals
-        )
+        return ((n, lit, time) for n, (literals, time) in enumerate(needy) for lit in literals)

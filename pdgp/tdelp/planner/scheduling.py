@@ -32,6 +32,8 @@ def cheapest_schedule(problem: PlanningProblem, budget: Budget) -> Schedule | No
 
 
 class _Search:
+    """The loop in which clingo proposes schedules and is told why they fail."""
+
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
         self._problem, self._budget = problem, budget
         self._bundles = {
@@ -43,89 +45,68 @@ class _Search:
         self._actions = list(dict.fromkeys([*problem.actions, *(step.action for step in bundled)]))
         given = (atom_of(literal) for action in self._actions for literal in action.gives)
         atoms = dict.fromkeys([*problem.atoms, *given])
-        self._number = {
-            lit: 2 * n + s for n, a in enumerate(atoms) for s, lit in enumerate((a, complement(a)))
-        }
-        self._program = program = GroundProgram(
-            budget, including("tdelp/schedules"), "".join(self._facts())
-        )
+        literals = (literal for atom in atoms for literal in (atom, complement(atom)))
+        self._number = {literal: n for n, literal in enumerate(literals)}
+        facts = "".join(self._facts())
+        self._program = program = GroundProgram(budget, including("tdelp/schedules"), facts)
         times = problem.horizon + 1
-        self._fact, self._needed = (
-            program.atoms(p, len(self._number), times) for p in ("fact", "needed")
-        )
+        self._fact = program.atoms("fact", len(self._number), times)
+        self._needed = program.atoms("needed", len(self._number), times)
         self._start = program.atoms("start", len(self._actions), times)
         self._reached = program.atoms("reached", len(problem.goals), times)
         self._taken = program.atoms("taken", len(self._bundles))
-        free = (
-            ScheduledAction(action, time)
-            for action in problem.actions
-            for time in problem.starts(action)
-        )
+        free = (ScheduledAction(a, time) for a in problem.actions for time in problem.starts(a))
         possible = set(effects([*free, *bundled]))
         self._pool: Pool = {}
-        self._conceivable = Dialectic(
-            ArgumentBuilder(
-                problem.ground, problem.atoms, budget, possible=possible, pool=self._pool
-            )
+        builder = ArgumentBuilder(
+            problem.ground, problem.atoms, budget, possible=possible, pool=self._pool
         )
+        self._conceivable = Dialectic(builder)
+        """The arguments that some schedule or other could give."""
         self._stands: dict[Line, int] = {}
         self._told: set[object] = set()
 
     def _facts(self) -> Iterator[str]:
-        problem, ground, number, last = (
-            self._problem,
-            self._problem.ground,
-            self._number,
-            self._problem.horizon,
-        )
+        problem, number = self._problem, self._number
+        ground, last = problem.ground, problem.horizon
         who = {name: n for n, name in enumerate(problem.performers)}
         yield f"time(0..{last})."
-        yield from (
-            f"known({number[lit]},0..{last})." for lit in sorted(ground.always) if lit in number
-        )
-        yield from (
-            f"known({number[lit]},{t})."
-            for lit, t in sorted(ground.facts)
-            if lit in number and t <= last
-        )
+        always = (lit for lit in sorted(ground.always) if lit in number)
+        yield from (f"known({number[lit]},0..{last})." for lit in always)
+        facts = ((lit, time) for lit, time in sorted(ground.facts) if lit in number)
+        yield from (f"known({number[lit]},{time})." for lit, time in facts if time <= last)
         relevant = [each for atom in problem.atoms for each in (atom, complement(atom))]
         rules = [rule for literal in relevant for rule in ground.rules.get(literal, ())]
-        rules += (
-            DefeasibleRule(literal, ((literal, 1),))
-            for literal in relevant
-            if literal in ground.persistent
-        )
+        rules += (DefeasibleRule(lit, ((lit, 1),)) for lit in relevant if lit in ground.persistent)
         for n, rule in enumerate(rules):
             first, final = (0, last) if rule.time is None else (rule.time, min(rule.time, last))
             yield f"applies({n},{first}..{final}). head({n},{number[rule.head]})."
             yield from (f"body({n},{number[literal]},{delay})." for literal, delay in rule.body)
         for n, action in enumerate(self._actions):
+            # The later actions come only from bundles, so they cannot be started freely.
             starts = problem.starts(action) if n < len(problem.actions) else range(0)
             yield f"window({n},{starts.start}..{starts.stop - 1}). lasts({n},{action.takes})."
             yield from (f"gives({n},{number[literal]})." for literal in action.gives)
             yield from (f"needs({n},{number[literal]})." for literal in action.needs)
             if action.by in who:
-                yield (f"by({n},{who[action.by]}). costs({n},{action.costs}).")
+                yield f"by({n},{who[action.by]}). costs({n},{action.costs})."
         for n, goal in enumerate(problem.goals):
             due = problem.due(goal)
             yield f"due({n},{due.start}..{due.stop - 1}). owner({n},{who.get(goal.owner, -1)})."
             yield from (f"wants({n},{number[literal]})." for literal in goal.literals)
         for n, (bundle, steps) in enumerate(self._bundles.items()):
             yield f"agreed({n})." if bundle.agreed else f"bundle({n},{bundle.price})."
-            yield from (
-                f"step({n},{self._actions.index(step.action)},{step.start})." for step in steps
-            )
+            for step in steps:
+                yield f"step({n},{self._actions.index(step.action)},{step.start})."
 
     def proposal(self) -> Schedule | None:
+        """The cheapest schedule that has not been ruled out."""
         parts = self._start, self._reached, self._taken
-        if (
-            found := self._program.cheapest(np.concatenate([each.ravel() for each in parts]))
-        ) is None:
+        found = self._program.cheapest(np.concatenate([each.ravel() for each in parts]))
+        if found is None:
             return None
         flat = np.split(found, np.cumsum([each.size for each in parts[:-1]]))
-        start, reached, taken = (
-            its.reshape(each.shape) for its, each in zip(flat, parts, strict=True)
-        )
+        start, reached, taken = map(np.reshape, flat, (each.shape for each in parts))
         return Schedule(
             [ScheduledAction(self._actions[n], time) for time, n in np.argwhere(start.T).tolist()],
             reached.argmax(axis=1).tolist(),
@@ -133,54 +114,50 @@ class _Search:
         )
 
     def passes(self, schedule: Schedule) -> bool:
-        """If it does not, it will never be proposed again."""
-        problem = self._problem
-        argued = {
-            (lit, t): None for _, lit, t in problem.needs(schedule) if problem.ground.is_argued(lit)
-        }
-        supply = ArgumentBuilder(
-            problem.ground,
-            (lit for lit, _ in argued),
-            self._budget,
-            effects=effects(schedule.steps),
-            pool=self._pool,
-        )
-        actual = Dialectic(supply)
+        """Whether all that a schedule needs is warranted. If not, constraints now rule it out."""
+        ground, needs = self._problem.ground, self._problem.needs(schedule)
+        argued = {(literal, time): None for _, literal, time in needs if ground.is_argued(literal)}
+        about, facts = (literal for literal, _ in argued), effects(schedule.steps)
+        builder = ArgumentBuilder(ground, about, self._budget, effects=facts, pool=self._pool)
+        actual = Dialectic(builder)
         failures = [need for need in argued if not actual.warranting(*need)]
         for literal, time in failures:
-            if self._is_news((literal, time)):
-                options = self._conceivable.supply.arguments(literal, time)
+            if self._is_new((literal, time)):
+                options = self._conceivable.builder.arguments(literal, time)
                 standing = [self._standing((Defeat(each),)) for each in options]
                 self._program.require([-self._needed[self._number[literal], time], *standing])
-            for argument in supply.arguments(literal, time):
+            for argument in builder.arguments(literal, time):
                 self._refute((Defeat(argument),), actual)
         return not failures
 
-    def _is_news(self, key: object) -> bool:
-        return key not in self._told and not self._told.add(key)  # type: ignore[func-returns-value]
+    def _is_new(self, key: object) -> bool:
+        is_new = key not in self._told
+        self._told.add(key)
+        return is_new
 
     def _refute(self, line: Line, actual: Dialectic) -> None:
+        """Tell clingo that a line falls to the defeater found here, unless that is defeated too."""
         defeat = actual.refutation(line)
         assert defeat
         longer = (*line, defeat)
-        if self._is_news(longer):
-            answers = [
-                self._standing((*longer, each)) for each in self._conceivable.replies(longer)
-            ]
+        if self._is_new(longer):
+            replies = self._conceivable.replies(longer)
+            answers = [self._standing((*longer, each)) for each in replies]
             absent = [-each for each in self._presence(defeat.by)]
             self._program.require([-self._standing(line), *absent, *answers])
         for answer in actual.replies(longer):
             self._refute((*longer, answer), actual)
 
     def _standing(self, line: Line) -> int:
-        """An atom for: the line's last argument is there, and undefeated."""
+        """The solver's atom that says that a line's last argument exists and is undefeated."""
         if line not in self._stands:
             self._stands[line] = self._program.claim(self._presence(line[-1].by))
         return self._stands[line]
 
     def _presence(self, argument: Argument) -> list[int]:
-        """An argument is there if its base is fact, and nothing that it concludes is settled by
-        one.
+        """The solver literals under which an argument exists.
+
+        Its base must be facts, and no fact may settle anything that it concludes.
         """
 
         def fact(literal: Lit, time: int) -> int:
