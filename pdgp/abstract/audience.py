@@ -106,7 +106,7 @@ class Audience:
         return Audience([*kept, *((value, low) for low in (*passed, *rivals))], self._below)
 
     def check_names(self, known: Collection[str]) -> None:
-        """Refuse a likely misspelling: a strange name where one of `known` is left out."""
+        """Refuse a likely misspelling: an unknown value, while one of `known` is left out."""
         if not all(value in self._below for value in known):
             for value in self._below:
                 if value not in known:
@@ -132,6 +132,7 @@ class Audience:
 
 
 def quoted(value: str) -> str:
+    """A value's name as `Audience.parse` reads it, in quotes if it needs them."""
     return value if _PLAIN.fullmatch(value) else f'"{value}"'
 
 

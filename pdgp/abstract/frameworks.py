@@ -116,6 +116,7 @@ class Framework(Displayable):
         return self._graph.mask(self.positions(names))
 
     def names(self, members: Mask) -> tuple[str, ...]:
+        """The names of the arguments in a mask, in the framework's order."""
         positions = members.nonzero()[0]
         if isinstance(self._arguments, Numbered):
             return tuple(map(str, (positions + 1).tolist()))
@@ -217,6 +218,7 @@ class ValueFramework(Framework):
     def for_audience(self, audience: Audience | str | None = None) -> Framework:
         """The Dung framework of the attacks that succeed for `audience`."""
         audience, names = self.chosen_audience(audience), self._value_names
+        # The last two rows and columns are for arguments with no value, and for facts.
         outranks = np.zeros((len(names) + 2,) * 2, np.bool_)
         for row, better in enumerate(names):
             outranks[row, :-2] = [audience.prefers(better, worse) for worse in names]
@@ -251,8 +253,8 @@ class ExtendedFramework(Framework):
         edges = set(self._graph)
         cancellers: dict[tuple[int, int], list[str]] = {}
         for z, x, y in self._meta_attacks:
-            _, *attack = map(self.position, (z, x, y))
-            if (edge := (attack[0], attack[1])) not in edges:
+            _, source, target = map(self.position, (z, x, y))
+            if (edge := (source, target)) not in edges:
                 cause = f"{z!r} attacks an attack of {x!r} on {y!r}, but there is no such attack"
                 raise InputError(cause, "add that attack", about=[z, x, y])
             cancellers.setdefault(edge, []).append(z)
@@ -288,7 +290,7 @@ class CollectiveFramework(Framework):
         single = [(group[0], target) for group, target in joint if len(group) == 1]
         super().__init__(arguments, [*attacks, *single], notes=notes)
         for group, target in joint:
-            self.mask([*group, target])
+            self.mask([*group, target])  # Raises if a name is unknown.
             if not group:
                 raise InputError(f"an attack on {target!r} has no attackers", "name at least one")
         self._joint_attacks = tuple(attack for attack in joint if len(attack[0]) > 1)

@@ -181,9 +181,9 @@ def generate(
     if values:
         drawn = (f"v{number}" for number in random.integers(1, values + 1, size).tolist())
         return ValueFramework(names, graph, dict(zip(names, drawn, strict=True)))
-    return (
-        _extended(names, graph, meta_attacks, random) if meta_attacks else Framework(names, graph)
-    )
+    if meta_attacks:
+        return _extended(names, graph, meta_attacks, random)
+    return Framework(names, graph)
 
 
 def _extended(names: Numbered, graph: Graph, count: int, random: np.random.Generator) -> Framework:

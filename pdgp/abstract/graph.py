@@ -22,6 +22,7 @@ class Graph:
     """
 
     def __init__(self, size: int, sources: ArrayLike, targets: ArrayLike) -> None:
+        # With each edge packed into one integer, a single sort orders them and shows repeats.
         keys = np.asarray(sources, np.int64) << 32 | np.asarray(targets, np.int64)
         if (keys[1:] <= keys[:-1]).any():
             keys.sort()
@@ -72,6 +73,7 @@ class Graph:
         return self.mask(self.targets[nodes[self.sources]])
 
     def with_edges(self, kept: Mask) -> Graph:
+        """This graph with only the edges that `kept` marks."""
         return Graph(self.size, self.sources[kept], self.targets[kept])
 
     def induced(self, nodes: Mask) -> Graph:
@@ -82,7 +84,12 @@ class Graph:
         kept = nodes[self.sources] & nodes[self.targets]
         return Graph(int(nodes.sum()), number[self.sources[kept]], number[self.targets[kept]])
 
+    def lifted(self, nodes: Mask, chosen: Mask) -> Mask:
+        """A set of nodes of `induced(nodes)`, in this graph's numbering."""
+        return self.mask(nodes.nonzero()[0][chosen])
+
     def with_more(self, sources: Ints, targets: Ints) -> Graph:
+        """This graph with some edges added."""
         return Graph(self.size, np.append(self.sources, sources), np.append(self.targets, targets))
 
     def returned(self) -> Mask:
@@ -122,7 +129,7 @@ class Graph:
         return numbers
 
     def parts(self) -> Iterator[tuple[int, Ints]]:
-        """The size and renumbered edges of each part that no edge joins to another."""
+        """The size and the renumbered edges of each weakly connected component."""
         part_of = self.with_more(self.targets, self.sources).components()
         sizes = np.bincount(part_of)
         rank = part_of.argsort(kind="stable").argsort() - (sizes.cumsum() - sizes)[part_of]

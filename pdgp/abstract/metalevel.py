@@ -12,6 +12,8 @@ from pdgp.abstract.graph import Graph
 
 
 class Attack(NamedTuple):
+    """An attack by one argument, or jointly by several."""
+
     sources: tuple[str, ...]
     target: str
     cancellers: tuple[str, ...] = ()
@@ -28,6 +30,7 @@ def _joint_attacks(framework: Framework) -> list[Attack]:
 
 
 def attacks_of(framework: Framework) -> list[Attack]:
+    """Every attack of a framework of any kind, with the joint ones last."""
     cancellers: dict[tuple[str, str], list[str]] = {}
     for z, x, y in _meta_attacks(framework):
         cancellers.setdefault((x, y), []).append(z)
@@ -36,7 +39,12 @@ def attacks_of(framework: Framework) -> list[Attack]:
 
 
 def flattened(framework: Framework) -> Graph:
-    """A Dung graph with a node for each argument, then for its rejection, then for each attack."""
+    """The metalevel Dung graph of a framework of any kind.
+
+    It has a node for each argument, then one for each argument's rejection, then one for each
+    attack. An argument attacks its rejection, which attacks the attacks that the argument makes. An
+    attack attacks its target, and is attacked by its cancellers.
+    """
     graph, number, joint = framework.graph, framework.position, _joint_attacks(framework)
     size, first_joint = graph.size, 2 * graph.size + len(graph)
     edges = [

@@ -37,7 +37,7 @@ _MODULES = {
 
 @contextmanager
 def _as_json_too() -> Iterator[None]:
-    """click prints its own errors, but only as text."""
+    """Report click's usage errors as JSON too, as click prints them only as text."""
     try:
         yield
     except click.ClickException as error:

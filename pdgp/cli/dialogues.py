@@ -71,14 +71,8 @@ def format_(transcript: str, notation: str | None, output: str, as_json: bool) -
       pdgp format example:ngo-meeting --to fipa
     """
     notation = notation or ("json" if as_json else _notation_for(output))
-    write_text(
-        output,
-        [
-            pdgp.format_transcript(
-                pdgp.read_transcript(transcript), notation.replace("jsonl", "json")
-            )
-        ],
-    )
+    parsed = pdgp.read_transcript(transcript)
+    write_text(output, [pdgp.format_transcript(parsed, notation.replace("jsonl", "json"))])
 
 
 @click.command()

@@ -39,8 +39,5 @@ def examples(name: str | None, folder: str | None, output: str, as_json: bool) -
         }
         for each, path in pdgp.examples().items()
     ]
-    show(
-        as_json,
-        lambda: {"examples": found},
-        lambda: aligned([f"example:{e['name']}", e["kind"], e["about"]] for e in found),
-    )
+    rows = ([f"example:{each['name']}", each["kind"], each["about"]] for each in found)
+    show(as_json, lambda: {"examples": found}, lambda: aligned(rows))

@@ -90,24 +90,20 @@ def bench(
     Example:
       pdgp bench benchmarks/suites/mixed.toml --solver fudge=./taas-fudge
     """
-    from pdgp.render.benchmarks import (
-        BENCHMARK_FILES,
-        benchmark_files,
-        benchmark_json,
-        benchmark_text,
-    )
+    from pdgp.render import benchmarks as render
 
-    folder = ResultsFolder(output, BENCHMARK_FILES)
+    folder = ResultsFolder(output, render.BENCHMARK_FILES)
     named = dict(_named(solver) for solver in solvers)
     if tasks:
         given["tasks"] = [task.strip() for listed in tasks for task in listed.split(",")]
     with interruptible(), progress_line("runs") as progress:
-        benchmark = pdgp.bench(suite, output, named, progress=progress, **given)
-    folder.write(benchmark_files(benchmark))
-    show(as_json, lambda: benchmark_json(benchmark), lambda: benchmark_text(benchmark))
+        found = pdgp.bench(suite, output, named, progress=progress, **given)
+    folder.write(render.benchmark_files(found))
+    show(as_json, lambda: render.benchmark_json(found), lambda: render.benchmark_text(found))
 
 
 def _named(solver: str) -> tuple[str, str]:
+    """Split `NAME=COMMAND`. A bare command is named after the last part of its path."""
     name, equals, command = solver.partition("=")
     return (name, command) if equals and not {" ", "/"} & set(name) else (Path(solver).name, solver)
 

@@ -45,6 +45,7 @@ def report(error: Exception) -> int:
 
 
 def report_as_json(kind: str, error: Exception) -> None:
+    """Print an error as JSON on standard output, if `--json` was given."""
     located = error if isinstance(error, InputError) else InputError(str(error))
     file, line, column, _ = located.place or Place("")
     where = {"file": file or None, "line": line or None, "column": column or None}
@@ -54,7 +55,10 @@ def report_as_json(kind: str, error: Exception) -> None:
 
 
 def _in_users_terms(error: Exception) -> Exception:
-    """Any read, write or allocation can fail, so these are caught here and not at each."""
+    """Turn a failure of the system into an `InputError`.
+
+    Any read, write or allocation can fail, so these are caught here and not at each.
+    """
     if isinstance(error, PdgpError):
         return error
     if isinstance(error, MemoryError):
@@ -63,8 +67,7 @@ def _in_users_terms(error: Exception) -> Exception:
         return InputError(f"a number is too large to work with: {error}")
     if isinstance(error, OSError):
         if error.filename:
-            return InputError(
-                f"cannot use the file: {error.strerror}", "", Place(str(error.filename))
-            )
+            place = Place(str(error.filename))
+            return InputError(f"cannot use the file: {error.strerror}", "", place)
         return InputError(f"cannot read or write: {error.strerror or error}")
     return error

@@ -52,11 +52,9 @@ def convert(
     if target and output != "-":
         raise InputError("the output is named twice", "give TARGET or -o, not both")
     framework = pdgp.read_framework(file, source_format)
-    write_framework(
-        framework if audience is None else framework.for_audience(audience),
-        target or output,
-        **given,
-    )
+    if audience is not None:
+        framework = framework.for_audience(audience)
+    write_framework(framework, target or output, **given)
 
 
 @click.command()

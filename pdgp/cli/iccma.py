@@ -35,6 +35,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def respond(words: list[str] | None = None) -> None:
+    """Answer one command line, by default this process's own."""
     given = _parser().parse_args(words)
     if given.problems:
         from pdgp.solving.iccma_problems import PROBLEMS
@@ -73,15 +74,8 @@ def _answer(given: argparse.Namespace) -> Iterator[str]:
         if witness is not None:
             yield _witness(witness)
     else:
-        found = map(
-            _witness,
-            pdgp.extensions(
-                framework,
-                semantics,
-                limit=1 if problem.task is IccmaTask.SOME_EXTENSION else None,
-                threads=threads,
-            ),
-        )
+        limit = 1 if problem.task is IccmaTask.SOME_EXTENSION else None
+        found = map(_witness, pdgp.extensions(framework, semantics, limit=limit, threads=threads))
         yield next(found, "NO")
         yield from found
 

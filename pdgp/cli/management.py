@@ -11,7 +11,7 @@ import click
 
 import pdgp
 from pdgp.cli.failures import TIMED_OUT
-from pdgp.cli.options import json_option, planner_options, say, show, to_json
+from pdgp.cli.options import json_option, planner_options, say, to_json
 from pdgp.cli.process import searching, time_limit
 from pdgp.cli.sources import is_structure
 from pdgp.support.errors import InputError, Place
@@ -59,40 +59,34 @@ def build(
         "An objection stands." if plan or managed.grounds.run.valid else "Nobody can add anything."
     )
     ending = "The plan reaches the goal, and no objection stands." if structure.holds else failure
-    show(
-        as_json,
-        lambda: msgspec.to_builtins(structure),
-        lambda: Lines.of([*structure_lines(structure), ending]),
-    )
-    _keep(
-        {
-            output: str(managed.plan) if structure.holds else None,
-            save: save and structure_text(managed, scenario, save),
-        }
-    )
+    text = Lines.of([*structure_lines(structure), ending])
+    say(to_json(msgspec.to_builtins(structure)) if as_json else text)
+    texts = {
+        output: str(managed.plan) if structure.holds else None,
+        save: save and structure_text(managed, scenario, save),
+    }
+    _write_outputs(texts)
 
 
-def _keep(texts: dict[str | None, str | None]) -> None:
-    """Write those that were asked for and exist."""
+def _write_outputs(texts: dict[str | None, str | None]) -> None:
+    """Write each text to its file, skipping any with no file name or no text."""
     create_texts({Path(name): text for name, text in texts.items() if name and text is not None})
 
 
 def _opened(file: str, plan: str | None) -> tuple[ManagedPlan, Location]:
-    """The plan, and where its scenario is."""
+    """The plan in a saved structure or a scenario, and the scenario's location."""
     from pdgp.management.structure import scenario_of
 
     if resolve(file).suffix.lower() == ".json" or is_structure(file):
         managed = pdgp.load_structure(file)
         if plan not in (None, managed.candidate.name):
-            raise InputError(
-                f"the structure is of {managed.candidate.name}, not {plan}", "", Place(file)
-            )
+            cause = f"the structure is of {managed.candidate.name}, not {plan}"
+            raise InputError(cause, "", Place(file))
         return managed, scenario_of(pdgp.read_structure(file), file)
     scenario = pdgp.read_scenario(file)
     if plan is None and len(scenario.plans) != 1:
-        raise InputError(
-            "say which plan, with --plan", f"there are: {', '.join(scenario.plans) or 'none'}"
-        )
+        hint = f"there are: {', '.join(scenario.plans) or 'none'}"
+        raise InputError("say which plan, with --plan", hint)
     return pdgp.manage(scenario, plan or next(iter(scenario.plans))), file
 
 
@@ -142,20 +136,17 @@ def update(
     from pdgp.support.numbers import Time
 
     if bool(learn) == bool(observations) or (save_transcript and not transcript):
-        raise InputError(
-            "give either --learn or --observations", "--save-transcript needs --transcript"
-        )
+        hint = "--save-transcript needs --transcript"
+        raise InputError("give either --learn or --observations", hint)
     check_new(output, save, save_transcript)
     with time_limit(search["timeout"]):
         managed, scenario = _opened(file, plan)
         said = pdgp.read_transcript(transcript) if transcript else None
         outcome = "holds" if not observations or managed.grounds.holds else ""
     single = pdgp.Observation(learn, agent, None if time is None else Time(str(time)))
-    stream: Iterable[tuple[Place, pdgp.Observation]] = (
-        parse_observations(read_lines(observations))
-        if observations
-        else [(Place("--learn"), single)]
-    )
+    stream: Iterable[tuple[Place, pdgp.Observation]] = [(Place("--learn"), single)]
+    if observations:
+        stream = parse_observations(read_lines(observations))
     for place, observation in stream:
         try:
             with searching(search["timeout"]):
@@ -176,6 +167,6 @@ def update(
         save: save and structure_text(managed, scenario, save),
         save_transcript: pdgp.format_transcript(said) if said else None,
     }
-    _keep(texts)
+    _write_outputs(texts)
     if outcome == "timeout":
         sys.exit(TIMED_OUT)

@@ -61,7 +61,7 @@ seed_option = click.option(
 
 
 def agent_options(command: Callable[..., None]) -> Callable[..., None]:
-    """How pdgp's agents play PDGP."""
+    """Add the options that set how pdgp's agents play PDGP."""
     options = (
         click.option(
             "--starter",
@@ -81,6 +81,7 @@ def agent_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def planner_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add `--planner` and its `--timeout`."""
     limit = click.option(
         "--timeout",
         type=SECONDS,
@@ -97,15 +98,15 @@ def planner_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def picture_form(output: str) -> str:
+    """The kind of picture that a file's suffix implies."""
     if (form := _PICTURES.get(PurePath(output).suffix.lower())) is None:
-        raise InputError(
-            f"cannot tell what to draw from the name {output!r}", "use .svg, .dot or .tex"
-        )
+        hint = "use .svg, .dot or .tex"
+        raise InputError(f"cannot tell what to draw from the name {output!r}", hint)
     return form
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    """Those that the user set."""
+    """The options that the user set to something other than zero or empty."""
     return {name: value for name, value in options.items() if value}
 
 
@@ -145,26 +146,23 @@ def run_python(path: str) -> dict[str, Any]:
 
 
 def say(text: str) -> None:
-    """Print one line or, if it is `Lines`, several. Users' text in it is shown, not obeyed."""
+    """Print one line or, if it is `Lines`, several. Control characters are escaped."""
     print(Lines.of([text]), flush=True)
 
 
 def show(as_json: bool, document: Callable[[], object], text: Callable[[], str]) -> None:
+    """Print a result as JSON or as text. Only the form that is wanted is computed."""
     say(to_json(document()) if as_json else text())
 
 
 def write_framework(
     framework: Any, output: str, target_format: str | None, lossy: bool, as_json: bool
 ) -> None:
-    """With `--json`, standard output gets the framework as JSON, or else a record of the file."""
+    """Write a framework. With `--json`, print it as JSON, or else a record of the file written."""
     import pdgp
 
-    pdgp.write_framework(
-        framework,
-        output,
-        target_format or ("json" if as_json and output == "-" else None),
-        lossy=lossy,
-    )
+    target_format = target_format or ("json" if as_json and output == "-" else None)
+    pdgp.write_framework(framework, output, target_format, lossy=lossy)
     if as_json and output != "-":
         sizes = {"arguments": framework.graph.size, "attacks": len(framework.graph)}
         print(to_json({"file": output, "kind": framework.kind, **sizes}))
@@ -172,7 +170,7 @@ def write_framework(
 
 @contextmanager
 def progress_line(noun: str) -> Iterator[Callable[[int, int], None]]:
-    """Counts work done on a terminal, and stays silent in a pipe."""
+    """Give a callback that counts work done on a terminal, and stays silent in a pipe."""
 
     def report(done: int, total: int) -> None:
         if sys.stderr.isatty():

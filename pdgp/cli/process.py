@@ -44,7 +44,9 @@ def launch(command: Callable[[], object]) -> NoReturn:
 
 
 def _prepare_streams() -> None:
-    """Python makes a closed stream None. Notes may go unread, but a lost answer is a failure."""
+    """Make both output streams write UTF-8, and replace any that is closed."""
+    # Python makes a closed stream None. Notes may go unread, but a lost answer is a failure, so the
+    # stand-in for standard output is read-only and writing to it raises.
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
     if sys.stdout is None:
@@ -76,7 +78,7 @@ def reporting() -> Iterator[None]:
 
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[Callable[[], float | None]]:
-    """Gives the time that is left. Just after it runs out, the process ends wherever it is."""
+    """End the process just after `seconds`, wherever it is. Gives a function for the time left."""
     if seconds is None:
         yield lambda: None
         return
@@ -100,7 +102,7 @@ def time_limit(seconds: float | None) -> Iterator[Callable[[], float | None]]:
 
 @contextmanager
 def searching(seconds: float) -> Iterator[None]:
-    """For work with a planner, which has a little longer than this to report by itself."""
+    """Limit work with a planner, allowing a little longer for it to report its own timeout."""
     with interruptible(), time_limit(seconds + grace(seconds)):
         yield
 
@@ -121,7 +123,7 @@ def interruptible() -> Iterator[None]:
 
 @contextmanager
 def sockets_in_use() -> Iterator[None]:
-    """A peer that hangs up must not end the process, as a closed pipe does."""
+    """Ignore SIGPIPE, so that a peer that hangs up does not end the process."""
     if not hasattr(signal, "SIGPIPE"):
         yield
         return

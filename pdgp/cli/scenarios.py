@@ -200,6 +200,5 @@ def questions(as_json: bool) -> None:
     """
     from pdgp.render.findings import questions_json, questions_text
 
-    show(
-        as_json, lambda: questions_json(pdgp.questions()), lambda: questions_text(pdgp.questions())
-    )
+    catalogue = pdgp.questions()
+    show(as_json, lambda: questions_json(catalogue), lambda: questions_text(catalogue))

@@ -82,16 +82,13 @@ def solve(
     """
     from pdgp.solving.semantics import semantics_named
 
-    asked = [
-        name
-        for name in ("count", "credulous", "sceptical", "accepted", "verify")
-        if given[name] not in (None, False)
-    ]
+    questions = ("count", "credulous", "sceptical", "accepted", "verify")
+    asked = [name for name in questions if given[name] not in (None, False)]
+    # These three combine with each other, so they count as one question.
     asked += [name for name in ("labellings", "limit", "one") if given[name]][:1]
     if len(asked) > 1:
-        raise InputError(
-            f"--{asked[0]} and --{asked[1]} ask different questions", "give one of them"
-        )
+        cause = f"--{asked[0]} and --{asked[1]} ask different questions"
+        raise InputError(cause, "give one of them")
     with time_limit(timeout) as remaining:
         semantics = str(semantics_named(given["semantics"]))
         framework = pdgp.read_framework(file, source_format)
@@ -102,10 +99,10 @@ def solve(
         }
         if not asked or asked[0] in ("labellings", "limit", "one"):
             find = pdgp.labellings if given["labellings"] else pdgp.extensions
-            found = find(
-                framework, semantics, limit=1 if given["one"] else given["limit"], **options
-            )
-            (_stream_json if as_json else _stream_text)(found, semantics, given["labellings"])
+            limit = 1 if given["one"] else given["limit"]
+            stream = _stream_json if as_json else _stream_text
+            found = find(framework, semantics, limit=limit, **options)
+            stream(found, semantics, given["labellings"])
         else:
             document, text = _answer(framework, semantics, asked[0], given[asked[0]], options)
             say(to_json({"semantics": semantics, **document}) if as_json else text)
@@ -123,14 +120,10 @@ def _answer(
         return {"accepted": names}, set_text(names)
     if question == "verify":
         holds = pdgp.is_extension(framework, members := parse_set(subject), semantics, **options)
-        return (
-            {"extension": holds},
-            f"{'yes' if holds else 'no'}: {set_text(members)} "
-            f"is {'' if holds else 'not '}{semantics}",
-        )
-    answer = (pdgp.credulous if question == "credulous" else pdgp.sceptical)(
-        framework, subject, semantics, **options
-    )
+        answer_word, verb = ("yes", "is") if holds else ("no", "is not")
+        return {"extension": holds}, f"{answer_word}: {set_text(members)} {verb} {semantics}"
+    ask = pdgp.credulous if question == "credulous" else pdgp.sceptical
+    answer = ask(framework, subject, semantics, **options)
     return {"argument": subject, **answer._asdict()}, acceptance_text(answer, subject, semantics)
 
 
@@ -142,7 +135,10 @@ def _stream_text(found: Iterator[Any], semantics: str, labelled: bool) -> None:
 
 
 def _stream_json(found: Iterator[Any], semantics: str, labelled: bool) -> None:
-    """Nothing is printed before the first result, so that an empty list always means none."""
+    """Print the results as one JSON document, each as it is found.
+
+    Nothing is printed before the first result, so that an empty list always means none.
+    """
     items = (
         to_json(dict(zip(("in", "out", "undecided"), each, strict=True)) if labelled else each)
         for each in found
@@ -197,11 +193,9 @@ def audiences(
         if found[name].status == "subjective"
     }
     lines = (f"{name} is {condition_text(each)}." for name, each in when.items())
+    documents = {"conditions": {name: condition_json(each) for name, each in when.items()}}
     show(
         as_json,
-        lambda: (
-            survey_json(found)
-            | {"conditions": {name: condition_json(each) for name, each in when.items()}}
-        ),
+        lambda: survey_json(found) | documents,
         lambda: Lines.of([survey_text(found), "", *lines]),
     )

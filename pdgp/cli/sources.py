@@ -22,7 +22,7 @@ _STRUCTURE = re.compile(r'"format"\s*:\s*"pdgp-structure"')
 
 
 def is_transcript(file: str) -> bool:
-    """By its suffix or, if that is not a scenario's or a framework's, by how it begins."""
+    """Whether a file is a transcript, by its suffix or, for plain text, by how it begins."""
     path = resolve(file)
     if kind_of(file) is Kind.TRANSCRIPT:
         return True
@@ -31,13 +31,15 @@ def is_transcript(file: str) -> bool:
 
 
 def is_structure(file: str) -> bool:
-    """It is JSON that says so, whatever its name and the order of its keys."""
+    """Whether a file of no known kind is a saved structure, going by its `format` key."""
     if file == "-" or kind_of(file) or not resolve(file).is_file():
         return False
     return bool(_STRUCTURE.search(read_source(file).text))
 
 
 class Sources:
+    """The scenario and the transcript that a command was given, each read on first use."""
+
     def __init__(
         self,
         file: str | None,
@@ -67,6 +69,7 @@ class Sources:
         return bool(self.transcript and self.transcript.protocol.has_trees)
 
     def state(self) -> Any:
+        """The state of the chosen dialogue. The transcript must be legal."""
         from pdgp.dialogue.checking import legal_check
 
         assert self.transcript

@@ -124,12 +124,8 @@ def draw(
         text = pdgp.draw_structure(pdgp.read_structure(file), form, focus=focus, most=most)
     elif sources:
         compiled = pdgp.compile_debate(sources.heard()[0])
-        text = pdgp.draw(
-            compiled.value_based(audience or ""),
-            form,
-            focus=focus and compiled.plans.get(focus, focus),
-            most=most,
-        )
+        focus = focus and compiled.plans.get(focus, focus)
+        text = pdgp.draw(compiled.value_based(audience or ""), form, focus=focus, most=most)
     else:
         text = pdgp.draw(pdgp.read_framework(file), form, audience=audience, focus=focus, most=most)
     _deliver(text, output, as_json)

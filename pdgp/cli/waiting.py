@@ -29,7 +29,7 @@ class _Clock:
         if not self._stopped.is_set():
             self._stopped.set()
             self._thread.join()
-            print(CLEAR_LINE * self._shown, end="", file=self._terminal, flush=True)
+            print(CLEAR_LINE if self._shown else "", end="", file=self._terminal, flush=True)
 
 
 class _Watched:
@@ -46,5 +46,6 @@ class _Watched:
 
 
 def show_waiting() -> None:
+    """Count the seconds on standard error, until either output stream is first used."""
     clock = _Clock(sys.stderr)
     sys.stdout, sys.stderr = (cast("TextIO", _Watched(s, clock)) for s in (sys.stdout, sys.stderr))

@@ -46,7 +46,10 @@ def parse(source: Source) -> Framework:
 
 
 def _numbers(block: str) -> Ints | None:
-    """The numbers in some lines, if they hold nothing else and each that is used has two."""
+    """The numbers in some lines, or None unless every line that is not blank has exactly two.
+
+    It works on arrays of bytes, as a file may have millions of lines.
+    """
     code = re.sub("#.*", "", block) if "#" in block else block
     data = f"\n{code}\n".replace("\xa0", " ").encode()
     if data.translate(None, b"0123456789 \t\n"):

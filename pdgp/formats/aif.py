@@ -38,6 +38,7 @@ class Document(msgspec.Struct):
 
 
 def framework_of(document: Document) -> Framework:
+    """The framework of an AIF document's information nodes and conflict nodes."""
     kinds: dict[str, str] = {}
     for node in document.nodes:
         if kinds.setdefault(name := name_of(node.id), node.type.upper()) != node.type.upper():

@@ -44,18 +44,16 @@ def parse(source: Source) -> Framework:
     marked = [name for (name,) in facts["fact"]]
     if facts["pref"] and (values or facts["valpref"]):
         raise InputError("pref cannot be mixed with values", "use val and valpref", about=["pref"])
-    values, prefers = (
-        values or _own_values(facts["pref"], arguments),
-        facts["valpref"] or facts["pref"],
-    )
+    values = values or _own_values(facts["pref"], arguments)
+    prefers = facts["valpref"] or facts["pref"]
     return Parts(list(arguments), attacks, values, marked, prefers, facts["d"], joint).framework()
 
 
 def _own_values(ranked: list[tuple[str, str]], arguments: dict[str, None]) -> dict[str, str]:
-    """A preference between arguments is one between values that each has to itself."""
+    """Give each ranked argument a value of its own, so that `pref` becomes an order of values."""
     values = {name: name for pair in ranked for name in pair}
-    if stranger := next((name for name in values if name not in arguments), None):
-        raise unknown("argument", stranger, arguments)
+    if undeclared := next((name for name in values if name not in arguments), None):
+        raise unknown("argument", undeclared, arguments)
     return values
 
 
@@ -70,13 +68,11 @@ def _facts(source: Source) -> dict[str, list[Any]]:
         if (table := tables.get((predicate.lower(), len(terms)))) is not None:
             table.append(tuple(map(_unquoted, terms)) if quoted else terms)
         elif predicate:
-            raise InputError(
-                f"unknown fact {predicate}/{len(terms)}", _HINT, source.place(found.start(1))
-            )
+            cause = f"unknown fact {predicate}/{len(terms)}"
+            raise InputError(cause, _HINT, source.place(found.start(1)))
         elif rest == "%":
-            raise InputError(
-                "this comment is never closed", "end it with *%", source.place(found.start(5))
-            )
+            place = source.place(found.start(5))
+            raise InputError("this comment is never closed", "end it with *%", place)
         elif rest:
             hint = f"{_HINT}; quote a name that has spaces or punctuation"
             raise InputError("cannot read a fact here", hint, source.place(found.start(5)))

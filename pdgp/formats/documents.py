@@ -53,15 +53,16 @@ def parse(source: Source) -> Framework:
     """Read any of the JSON formats, told apart by their keys."""
     try:
         document = json.loads(source.text, object_pairs_hook=_without_repeats)
+        # JSON can escape a lone surrogate, which could never be written out. Encoding finds it.
         json.dumps(document, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         raise InputError(f"this is not JSON: {error.msg}", "", source.place(error.pos)) from None
+    # It is a ValueError too, and would lose its message below.
     except InputError:
         raise
     except (RecursionError, ValueError):
-        raise InputError(
-            "this JSON is nested too deeply, or holds broken text or an enormous number"
-        ) from None
+        cause = "this JSON is nested too deeply, or holds broken text or an enormous number"
+        raise InputError(cause) from None
     keys = document.keys() if isinstance(document, dict) else set()
     if keys & {"AIF", "nodes"}:
         from pdgp.formats import aif
@@ -83,12 +84,14 @@ def parse(source: Source) -> Framework:
 
 
 def name_of(name: Name) -> str:
+    """An argument's or value's name in canonical form. JSON may give it as a number."""
     if name == "":
         raise InputError("a name is empty", about=['""'])
     return canonical(str(name))
 
 
 def typed(document: object, shape: type[_T], source: Source) -> _T:
+    """Convert parsed JSON to `shape`, locating any mismatch at its key in the source."""
     try:
         return msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
@@ -139,8 +142,6 @@ def render_pyarg(framework: Framework) -> Iterator[str]:
 
 def render_xray(framework: Framework) -> Iterator[str]:
     notes = framework.notes
-    nodes = [
-        {"id": id_, "annotation": notes.get(id_, ""), "url": ""} for id_ in framework.arguments
-    ]
+    nodes = [{"id": a, "annotation": notes.get(a, ""), "url": ""} for a in framework.arguments]
     edges = [{"from": a, "to": b, "annotation": ""} for a, b in framework.attacks]
     return laid_out({"name": "", "arguments": nodes, "defeats": edges})

@@ -16,7 +16,7 @@ def quoted(text: str) -> str:
 
 
 def render(framework: Framework) -> Iterator[str]:
-    """An attack that is joint or is itself attacked passes through a point."""
+    """Write a framework as DOT. An attack that is joint or is attacked passes through a point."""
     parts = Parts.of(framework)
     values = {**parts.values, **dict.fromkeys(parts.facts, "fact")}
     yield "digraph framework {\n"

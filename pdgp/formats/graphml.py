@@ -19,6 +19,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 def parse(source: Source) -> Framework:
     reader = GraphMLReader()
+    # networkx finds no graph in a file that lacks the GraphML namespace.
     text = source.text.replace("<graphml>", f'<graphml xmlns="{reader.NS_GRAPHML}">', 1)
     blank_lines = text.count("\n", 0, len(text) - len(text.lstrip()))
     try:
@@ -30,6 +31,7 @@ def parse(source: Source) -> Framework:
         raise InputError(f"this is not GraphML that pdgp can read: {error}") from None
     if len(graphs) != 1 or len(reader.xml.findall(".//{*}graph")) != 1:
         raise InputError("the file does not hold exactly one graph", "keep one, with no nesting")
+    # networkx silently adds a node that only an edge names, which would hide a misspelling.
     declared = dict.fromkeys(node.get("id") for node in reader.xml.iterfind(".//{*}node"))
     for name in graphs[0]:
         if name not in declared:

@@ -15,6 +15,8 @@ from pdgp.support.files import Location, Source, read_source, write_text
 
 
 class Format(NamedTuple):
+    """A file format: the module of this package that handles it, and what it can store."""
+
     module: str
     suffixes: tuple[str, ...]
     holds: tuple[str, ...] = ()
@@ -54,13 +56,14 @@ def _by_suffix(name: Location) -> str | None:
 
 
 def _recognised(source: Source) -> str:
-    """What the text itself shows; failing that, what its name claims."""
+    """The format that the text shows or, failing that, the one that the file's suffix implies."""
     claimed = _by_suffix(source.name)
-    divided = claimed in (None, "tgf") and re.search(r"^[ \t]*#[ \t]*$", source.text, re.M)
+    # TGF has no header, only a line with # alone. Its first argument may look like any opening.
+    has_tgf_divider = claimed in (None, "tgf") and re.search(r"^[ \t]*#[ \t]*$", source.text, re.M)
     for name, opening in _OPENINGS.items():
-        if re.match(opening, source.text, re.I) and (name == "af" or not divided):
+        if re.match(opening, source.text, re.I) and (name == "af" or not has_tgf_divider):
             return name
-    if found := "tgf" if divided else claimed:
+    if found := "tgf" if has_tgf_divider else claimed:
         return found
     hint = "expected an .af, .apx, .tgf, JSON or GraphML framework"
     raise InputError("the format is not one that pdgp knows", hint, source.line(1))

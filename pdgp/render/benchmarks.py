@@ -21,7 +21,7 @@ def _groups(benchmark: Benchmark) -> dict[str, list[Row]]:
 
 
 def faults(benchmark: Benchmark) -> dict[str, Counter[str]]:
-    """For each solver: its runs that went wrong, by the way that they did."""
+    """For each solver, how many runs went wrong in each way."""
     found: dict[str, Counter[str]] = {name: Counter() for name in benchmark.solvers}
     for row in benchmark.rows:
         if row.outcome != "solved":
@@ -47,7 +47,7 @@ def benchmark_json(benchmark: Benchmark) -> dict[str, object]:
 
 
 def benchmark_text(benchmark: Benchmark) -> str:
-    """PAR2 seconds, each with its ratio to the last solver's."""
+    """A table of PAR2 seconds, each with its ratio to the last solver's."""
     names = benchmark.solvers
     if not names:
         return "No query was left to run."

@@ -23,19 +23,19 @@ def dialogue_json(protocol: AnyProtocol, state: Any) -> dict[str, object]:
     }
 
 
-def _violation_json(violation: Violation) -> dict[str, object]:
+def violation_json(violation: Violation) -> dict[str, object]:
     return {field: getattr(violation, field) for field in ("line", "rule", "message", "hint")}
 
 
 def check_json(check: Check, dialogue: str | None = None) -> dict[str, object]:
-    """The keys of the first dialogue, or the one named, also stand at the top."""
+    """A check as JSON. The keys of the first dialogue, or the one named, are also at the top."""
     protocol = check.header.protocol
     dialogues = {name: dialogue_json(protocol, state) for name, state in check.dialogues.items()}
     chosen = dialogues.get(check.name_of(dialogue)) or dialogue_json(protocol, check.dialogue())
     return {
         "legal": check.legal,
-        "violations": [_violation_json(each) for each in check.violations],
-        "contradictions": [_violation_json(each) for each in check.contradictions],
+        "violations": [violation_json(each) for each in check.violations],
+        "contradictions": [violation_json(each) for each in check.contradictions],
         "skipped": check.skipped,
         **chosen,
         "dialogues": dialogues,
@@ -43,15 +43,12 @@ def check_json(check: Check, dialogue: str | None = None) -> dict[str, object]:
 
 
 def check_text(check: Check, dialogue: str | None = None) -> str:
-    lines = [line for each in check.violations for line in _violation(check.name, each)]
-    lines += [
-        f"{check.name}:{each.line}: note: {each.message}"
-        for each in check.contradictions
-        if check.legal
-    ]
-    lines.append(
-        "legal" if check.legal else f"not legal: {counted(len(check.violations), 'violation')}"
-    )
+    lines = [line for each in check.violations for line in _violation_lines(check.name, each)]
+    if check.legal:
+        lines += [f"{check.name}:{c.line}: note: {c.message}" for c in check.contradictions]
+        lines.append("legal")
+    else:
+        lines.append(f"not legal: {counted(len(check.violations), 'violation')}")
     if check.skipped and check.dialogues:
         skipped = listed(map(str, check.skipped), most=20)
         lines.append(f"Leaving out line{'s' if check.skipped[1:] else ''} {skipped}:")
@@ -61,7 +58,7 @@ def check_text(check: Check, dialogue: str | None = None) -> str:
     return Lines.of(lines)
 
 
-def _violation(name: str, violation: Violation) -> Iterator[str]:
+def _violation_lines(name: str, violation: Violation) -> Iterator[str]:
     place = violation.place or Place(name, violation.line)
     yield f"{place}: {violation.rule}: {violation.message}"
     yield from (f"  {line}" for line in (*place.excerpt(), violation.hint) if line)

@@ -10,7 +10,7 @@ from pdgp.abstract import Audience
 from pdgp.formats.dot import quoted
 from pdgp.render.layout import Layout, Point, lay_out
 from pdgp.render.markup import escape
-from pdgp.render.pictures import LOOKS, MOST_SHOWN, Arrow, Picture, picture
+from pdgp.render.pictures import LOOKS, MOST_SHOWN, Arrow, Picture, picture, printable
 from pdgp.solving.inputs import GivenFramework, as_framework
 from pdgp.support.errors import unknown
 from pdgp.support.wording import visible
@@ -37,6 +37,7 @@ def draw(
 
 
 def drawn(shown: Picture, form: str) -> str:
+    """The text of a picture in one of `FORMS`."""
     if form not in FORMS:
         raise unknown("kind of picture", form, FORMS)
     return visible("\n".join(FORMS[form](shown)), keep="\n") + "\n"
@@ -53,18 +54,16 @@ def _curves(
     for arrow, route in zip(shown.arrows, layout.routes, strict=True):
         if not route:
             (x, y), half = layout.centres[arrow.source], shown.boxes[arrow.source].size[0] / 2
-            yield (
-                arrow,
-                (x + half, y - 7),
-                [((x + half + 24, y - 18), (x + half + 24, y + 18), (x + half, y + 7))],
-            )
+            # A self-attack has no route, and is drawn as a loop on the right of its box.
+            right = x + half
+            loop = (right + 24, y - 18), (right + 24, y + 18), (right, y + 7)
+            yield arrow, (right, y - 7), [loop]
             continue
         curves = [
             ((a[0], (a[1] + b[1]) / 2), (b[0], (a[1] + b[1]) / 2), b) for a, b in pairwise(route)
         ]
-        if not shown.boxes[
-            arrow.target
-        ].name:  # Several arrows meet at a point, so come in straight.
+        # Several arrows meet at a point, so come in straight.
+        if not shown.boxes[arrow.target].name:
             curves[-1] = (curves[-1][0], curves[-1][0], route[-1])
         yield arrow, route[0], curves
 
@@ -95,9 +94,7 @@ def _svg(shown: Picture) -> Iterator[str]:
             yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="2.5" fill="#222"/>'
             continue
         (fill, stroke, sign), (width, height) = LOOKS[box.status], box.size
-        title = "".join(
-            c if c.isprintable() else " " for c in f"{box.name} is {box.status}. {box.note}"
-        )
+        title = printable(f"{box.name} is {box.status}. {box.note}")
         yield (
             f'<g transform="translate({x - width / 2:.1f} '
             f'{y - height / 2:.1f})"><title>{escape(title.strip())}</title>'
@@ -124,10 +121,10 @@ def _dot(shown: Picture) -> Iterator[str]:
         label = quoted("\n".join(filter(None, [f"{sign} {box.name}", box.value])))
         yield f'  n{index} [label={label}, fillcolor="{fill}", color="{stroke}"];'
     for source, target, failed, head in shown.arrows:
-        style = ", ".join(
-            (["style=dashed"] if failed else []) + (["arrowhead=none"] if not head else [])
-        )
-        yield f"  n{source} -> n{target} [{style}];"
+        style = ["style=dashed"] if failed else []
+        if not head:
+            style.append("arrowhead=none")
+        yield f"  n{source} -> n{target} [{', '.join(style)}];"
     yield "}"
 
 
@@ -139,26 +136,23 @@ def _tikz(shown: Picture) -> Iterator[str]:
         for name, colour in ((status, fill), (f"{status}edge", stroke)):
             yield rf"\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
     for arrow, start, curves in _curves(shown, layout):
-        style = ", ".join(
-            (["->"] if arrow.head else []) + (["dashed, gray"] if arrow.failed else [])
-        )
+        style = ["->"] if arrow.head else []
+        if arrow.failed:
+            style.append("dashed, gray")
         path = "".join(
             " .. controls ({:.1f},{:.1f}) and ({:.1f},{:.1f}) .. ({:.1f},{:.1f})".format(*a, *b, *c)
             for a, b, c in curves
         )
-        yield rf"\draw[{style}] ({start[0]:.1f},{start[1]:.1f}){path};"
+        yield rf"\draw[{', '.join(style)}] ({start[0]:.1f},{start[1]:.1f}){path};"
     for box, (x, y) in zip(shown.boxes, layout.centres, strict=True):
         if not box.name:
             yield rf"\fill ({x:.1f},{y:.1f}) circle[radius=2pt];"
             continue
         name, *value = box.lines
-        lines = [
-            f"{LOOKS[box.status][2]} {name}".translate(_TEX),
-            *(rf"\textit{{{v.translate(_TEX)}}}" for v in value),
-        ]
-        shape = (
-            f"minimum width={0.75 * box.size[0]:.1f}pt, minimum height={0.75 * box.size[1]:.1f}pt"
-        )
+        lines = [f"{LOOKS[box.status][2]} {name}".translate(_TEX)]
+        lines += (rf"\textit{{{v.translate(_TEX)}}}" for v in value)
+        width, height = (0.75 * length for length in box.size)  # A pixel is 0.75 pt.
+        shape = f"minimum width={width:.1f}pt, minimum height={height:.1f}pt"
         text = r"\\".join(lines)
         yield (
             rf"\node[draw={box.status}edge, fill={box.status}, rounded corners, "

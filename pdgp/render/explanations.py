@@ -18,28 +18,24 @@ def condition_text(condition: OrderCondition, verb: str = "accepted") -> str:
 
 
 def condition_json(condition: OrderCondition) -> dict[str, object]:
-    """An order meets the condition if it has all the (better, worse) pairs of one of the cases."""
+    """A condition as JSON. An order meets it by having all (better, worse) pairs of one case."""
     share, error = condition.share or (None, None)
     cases = None if condition.cases is None else [case.steps for case in condition.cases]
     return {"text": str(condition), "cases": cases, "share": share, "error": error}
 
 
 def what_would_change(explanation: Explanation) -> Iterator[str]:
-    for verb, condition in (
-        ("accepted", explanation.accepted_when),
-        ("chosen", explanation.chosen_when),
-    ):
-        if condition:
-            yield f"It is {condition_text(condition, verb)}."
+    """Sentences on the orders of values, and the evidence, that would change a verdict."""
+    if explanation.accepted_when:
+        yield f"It is {condition_text(explanation.accepted_when)}."
+    if explanation.chosen_when:
+        yield f"It is {condition_text(explanation.chosen_when, 'chosen')}."
     if explanation.swaps:
         moves = (f"{rising} above {passed}" for rising, passed in explanation.swaps)
         yield f"The verdict would flip on moving {', then '.join(moves)}."
     if explanation.evidence:
-        had = listed(
-            (f"{each.by} had evidence for {each.statement}" for each in explanation.evidence),
-            most=20,
-        )
-        yield f"The verdict would flip if {had}."
+        had = (f"{each.by} had evidence for {each.statement}" for each in explanation.evidence)
+        yield f"The verdict would flip if {listed(had, most=20)}."
 
 
 def explanation_text(explanation: Explanation) -> str:
@@ -47,27 +43,20 @@ def explanation_text(explanation: Explanation) -> str:
     summary = f": {explanation.summary}" if explanation.summary else ""
     verdict = "is undecided" if explanation.verdict == "depends" else f"is {explanation.verdict}"
     tree = ["  " * min(node.depth + 1, _DEEPEST) + node.sentence for node in explanation.tree]
-    return Lines.of(
-        [
-            f"{explanation.name} {verdict}{audience}{summary}.",
-            *tree,
-            *what_would_change(explanation),
-        ]
-    )
+    headline = f"{explanation.name} {verdict}{audience}{summary}."
+    return Lines.of([headline, *tree, *what_would_change(explanation)])
 
 
 def explanation_json(explanation: Explanation) -> dict[str, object]:
-    conditions = {
-        "accepted_when": explanation.accepted_when,
-        "chosen_when": explanation.chosen_when,
-    }
+    accepted, chosen = explanation.accepted_when, explanation.chosen_when
     return {
         "name": explanation.name,
         "audience": explanation.audience,
         "verdict": explanation.verdict,
         "summary": explanation.summary,
         "tree": [node._asdict() for node in explanation.tree],
-        **{key: each and condition_json(each) for key, each in conditions.items()},
+        "accepted_when": accepted and condition_json(accepted),
+        "chosen_when": chosen and condition_json(chosen),
         "swaps": explanation.swaps,
         "evidence": [{"by": each.by, "statement": each.statement} for each in explanation.evidence],
     }

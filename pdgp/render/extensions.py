@@ -18,7 +18,8 @@ _MEMBER = re.compile(r'"((?:[^"\\]|\\.)*)"|([^\s,{}]+)')
 
 
 def set_text(names: Iterable[str]) -> str:
-    """
+    """A set of names in braces, with quotes round any that could be misread.
+
     >>> print(set_text(["a", "b, c"]))
     {a, "b, c"}
     """
@@ -81,6 +82,5 @@ def survey_text(found: Mapping[str, ArgumentStatus]) -> str:
         (name, status, *(order_text(order) if status == "subjective" else "" for order in orders))
         for name, (status, *orders) in found.items()
     ]
-    return aligned(
-        [("argument", "status", "can be accepted under", "can be left out under"), *rows]
-    )
+    header = "argument", "status", "can be accepted under", "can be left out under"
+    return aligned([header, *rows])

@@ -24,29 +24,18 @@ _DEFINITIONS = "Definitions that differ, though no fault rests on it"
 _ORDER = [*_SECTIONS.values(), _DEFINITIONS, _ANSWERED, _NO_GAIN]
 
 
-def _effect(question: Question) -> str:
-    return "defeats" if question.defeats else "suggests"
-
-
 def questions_json(questions: Iterable[Question]) -> dict[str, object]:
     fields = ("id", "layer", "type", "wording", "defeats", "force", "extension")
     return {"questions": [{field: getattr(each, field) for field in fields} for each in questions]}
 
 
 def question_rows(questions: Iterable[Question]) -> list[tuple[str, ...]]:
-    return [
-        ("Id", "Layer", "Type", "Effect", "Question"),
-        *(
-            (
-                q.id,
-                str(q.layer),
-                q.type,
-                _effect(q),
-                q.wording + (" (extension)" if q.extension else ""),
-            )
-            for q in questions
-        ),
-    ]
+    rows: list[tuple[str, ...]] = [("Id", "Layer", "Type", "Effect", "Question")]
+    for each in questions:
+        effect = "defeats" if each.defeats else "suggests"
+        wording = f"{each.wording} (extension)" if each.extension else each.wording
+        rows.append((each.id, str(each.layer), each.type, effect, wording))
+    return rows
 
 
 def questions_text(questions: Iterable[Question]) -> str:
@@ -93,7 +82,7 @@ def _section(finding: Finding) -> str:
 
 
 def critique_text(debate: Debate, *, everything: bool = False) -> str:
-    """By plan, with what matters most first. Agents who make the same point share an entry."""
+    """The findings on each plan, gravest first. Agents who make the same point share an entry."""
     by_plan: dict[str, dict[object, list[Finding]]] = {name: {} for name in debate.proposals}
     for each in debate.findings:
         key = each.key, each.point.message, each.standing, each.point.minor
@@ -110,17 +99,17 @@ def _plan(
     for same in entries:
         sections[_section(same[0])].append(same)
     minor = [] if everything else sections.pop(_NO_GAIN)
-    shown = [same[0] for its in sections.values() for same in its]
+    shown = [same[0] for section in sections.values() for same in section]
     defeats = sum(
         each.question.defeats and each.standing is not Standing.ANSWERED for each in shown
     )
     suggestions = len(sections[_SECTIONS[Force.SUGGESTION]]) + len(sections.get(_NO_GAIN, ()))
     tally = f"{counted(defeats, 'defeating finding')}, {counted(suggestions, 'suggestion')}"
     yield f"{proposal.title}{f', proposed by {proposal.by}' if proposal.by else ''}: {tally}"
-    for title, its in sections.items():
-        if its:
+    for title, section in sections.items():
+        if section:
             yield f"  {title}"
-        for question, asked in groupby(its, lambda same: same[0].question.id):
+        for question, asked in groupby(section, lambda same: same[0].question.id):
             alike = list(asked)
             some = alike if everything or len(alike) <= _MOST_SHOWN + 1 else alike[:_MOST_SHOWN]
             for same in some:
@@ -137,10 +126,8 @@ def _entry(same: list[Finding]) -> Iterator[str]:
     remarks = [f"{point.count:,} times"] if point.count > 1 else []
     remarks += [f"Allen's relation: {point.relation}"] if point.relation else []
     critics = listed(dict.fromkeys(each.by for each in same))
-    yield (
-        f"    {first.question.id:8}  {critics}: "
-        f"{point.message}{f' ({listed(remarks)})' if remarks else ''}"
-    )
+    aside = f" ({listed(remarks)})" if remarks else ""
+    yield f"    {first.question.id:8}  {critics}: {point.message}{aside}"
     beliefs = {agent: belief for each in same for agent, belief in each.beliefs.items()}
     if beliefs:
         yield indent + "; ".join(f"{agent} believes {belief}" for agent, belief in beliefs.items())

@@ -29,9 +29,8 @@ def hearing_text(hearing: Hearing, evaluation: Evaluation) -> str:
         for agent, why in hearing.unsupported().items()
     ]
     if failure := hearing.fails.get(agreed := hearing.state.agreed or ""):
-        lines.append(
-            f"{agreed} was agreed, but though nobody said so, it {failure.partition(':')[0]}."
-        )
+        fault = failure.partition(":")[0]
+        lines.append(f"{agreed} was agreed, but though nobody said so, it {fault}.")
     dropped = dropped_benefits(hearing.debate.scenario, hearing.debate.proposals.values())
     lines += [dropped_text(plan, values) for plan, values in dropped.items()]
     return Lines.of([evaluation_text(evaluation), *lines])

@@ -15,6 +15,8 @@ _GAP, _RISE, _ROW, _MARGIN, _LANE, _SWEEPS = 22, 46, 900, 14, 6, 6
 
 
 class Layout(NamedTuple):
+    """The size of a drawing, the centre of each box, and the route of each edge."""
+
     width: float
     height: float
     centres: list[Point]
@@ -35,7 +37,7 @@ def lay_out(sizes: Sequence[Point], edges: Sequence[tuple[int, int]]) -> Layout:
     x = y = bottom = width = float(_MARGIN)
     tall = max((height for _, height in sizes), default=0)
     for part in sorted(map(sorted, networkx.connected_components(links))):
-        across = _across(part, level, boxes, links)
+        across = _horizontal_positions(part, level, boxes, links)
         span = max(across[node] + boxes[node][0] / 2 for node in part)
         if x > _MARGIN and x + span > _ROW:
             x, y = _MARGIN, bottom + _GAP
@@ -51,7 +53,10 @@ def lay_out(sizes: Sequence[Point], edges: Sequence[tuple[int, int]]) -> Layout:
 
 
 def _levels(graph: networkx.DiGraph) -> dict[int, int]:
-    """Longest paths, ignoring edges that close cycles; then each source sinks to its targets."""
+    """Each node's layer, by longest path, ignoring the edges that close cycles.
+
+    A node with no incoming edge is then moved down to just above its highest target.
+    """
     starts = sorted(graph, key=graph.in_degree)
     searched = networkx.DiGraph()
     searched.add_nodes_from(starts)
@@ -59,9 +64,8 @@ def _levels(graph: networkx.DiGraph) -> dict[int, int]:
     order = list(networkx.dfs_postorder_nodes(searched))[::-1]
     level: dict[int, int] = {}
     for node in order:
-        level[node] = max(
-            (level[other] + 1 for other in graph.pred[node] if other in level), default=0
-        )
+        above = (level[other] for other in graph.pred[node] if other in level)
+        level[node] = max(above, default=-1) + 1
     for node in order:
         if graph.succ[node] and not graph.pred[node]:
             level[node] = min(level[other] for other in graph.succ[node]) - 1
@@ -69,7 +73,7 @@ def _levels(graph: networkx.DiGraph) -> dict[int, int]:
 
 
 def _chain(source: int, target: int, level: dict[int, int], boxes: list[Point]) -> list[int]:
-    """An edge, with a narrow box of its own on each level that it crosses."""
+    """The nodes along an edge, after adding a narrow dummy box on each level that it crosses."""
     if source == target:
         return []
     step = 1 if level[target] > level[source] else -1
@@ -81,10 +85,10 @@ def _chain(source: int, target: int, level: dict[int, int], boxes: list[Point]) 
     return [source, *between, target]
 
 
-def _across(
+def _horizontal_positions(
     part: list[int], level: dict[int, int], boxes: list[Point], links: networkx.Graph
 ) -> dict[int, float]:
-    """Each box's centre, drawn towards its neighbours' by sweeps down and up."""
+    """The x of each box's centre, by the barycentre heuristic, in passes down and up the levels."""
     rows: dict[int, list[int]] = {}
     for node in part:
         rows.setdefault(level[node], []).append(node)
@@ -92,14 +96,14 @@ def _across(
     for sweep in range(_SWEEPS):
         side = 1 if sweep % 2 else -1
         for depth in sorted(rows, reverse=side == 1):
-            wish = {
+            barycentre = {
                 n: fmean([x[m] for m in links[n] if level[m] == depth + side] or [x[n]])
                 for n in rows[depth]
             }
             edge = 0.0
-            for node in sorted(rows[depth], key=wish.__getitem__):
+            for node in sorted(rows[depth], key=barycentre.__getitem__):
                 x[node], edge = edge + boxes[node][0] / 2, edge + boxes[node][0] + _GAP
-            shift = fmean(wish[node] - x[node] for node in rows[depth])
+            shift = fmean(barycentre[node] - x[node] for node in rows[depth])
             x |= {node: x[node] + shift for node in rows[depth]}
     left = min(x[node] - boxes[node][0] / 2 for node in part)
     return {node: x[node] - left for node in part}
@@ -108,21 +112,18 @@ def _across(
 def _routes(
     chains: list[list[int]], centres: dict[int, Point], boxes: list[Point], tall: float
 ) -> list[list[Point]]:
-    """Edges that meet one side of a box are spread along it."""
+    """The points along each edge. Edges that meet one side of a box are spread along it."""
     sides: dict[tuple[int, bool], list[tuple[float, int]]] = {}
     for index, chain in enumerate(chains):
         for end, other in ((chain[0], chain[1]), (chain[-1], chain[-2])) if chain else ():
-            sides.setdefault((end, centres[other][1] > centres[end][1]), []).append(
-                (centres[other][0], index)
-            )
+            below = centres[other][1] > centres[end][1]
+            sides.setdefault((end, below), []).append((centres[other][0], index))
     ports: dict[tuple[int, int], Point] = {}
     for (node, below), users in sides.items():
         (x, y), (width, height) = centres[node], boxes[node]
         for place, (_, index) in enumerate(sorted(users), 1):
-            ports[index, node] = (
-                x + width * (place / (len(users) + 1) - 0.5),
-                y + height / (2 if below else -2),
-            )
+            offset = width * (place / (len(users) + 1) - 0.5)
+            ports[index, node] = x + offset, y + height / (2 if below else -2)
     routes = []
     for index, chain in enumerate(chains):
         down = 1 if chain and centres[chain[-1]][1] > centres[chain[0]][1] else -1

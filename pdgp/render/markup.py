@@ -8,5 +8,5 @@ from pdgp.support.wording import visible
 
 
 def escape(text: str) -> str:
-    """It stays text in a browser, and stays on its line where the source is printed."""
+    """Escape text for HTML or SVG, and make its control characters visible."""
     return html.escape(visible(text))

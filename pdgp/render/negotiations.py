@@ -17,20 +17,17 @@ def _point(plan: PartialPlan, point: int) -> str:
 
 
 def _constraints(plan: PartialPlan) -> Iterator[str]:
-    """Bounds that hold of every point go without saying."""
+    """A plan's temporal constraints as text, leaving out bounds that hold of every time point."""
     for (first, second), gap in sorted(plan.constraints.items()):
         before, after = _point(plan, first), _point(plan, second)
+        shifted = str(gap) if first == ORIGIN else f"{before} + {gap}".replace("+ -", "- ")
         if plan.constraints.get((second, first)) == -gap:
             if first < second:
-                yield f"{after} = {gap if first == ORIGIN else f'{before} + {gap}'}".replace(
-                    "+ -", "- "
-                )
+                yield f"{after} = {shifted}"
         elif second == ORIGIN:
             yield f"{before} <= {-gap}"
         elif first != ORIGIN or gap > 0:
-            yield f"{gap if first == ORIGIN else f'{before} + {gap}'} <= {after}".replace(
-                "+ -", "- "
-            )
+            yield f"{shifted} <= {after}"
 
 
 def partial_plan_json(plan: PartialPlan | None) -> dict[str, object]:
@@ -70,10 +67,8 @@ def partial_plan_text(plan: PartialPlan) -> str:
     for link in plan.links:
         need = f"{text(link.literal)}, for {_point(plan, link.point).replace('goal', 'the goal')}"
         if link.postponed:
-            lines.append(
-                f"{need}, is kept from "
-                f"{listed(_point(plan, n) for n in sorted(link.postponed))} by the order."
-            )
+            threats = listed(_point(plan, n) for n in sorted(link.postponed))
+            lines.append(f"{need}, is kept from {threats} by the order.")
         if link.argument:
             lines += [f"{need}, is argued:", *tree_lines(link.argument, 1)]
     return Lines.of(lines)
@@ -97,13 +92,7 @@ def negotiation_text(negotiation: Negotiation) -> str:
     lines += [f"Agreed: {deal}." for deal in negotiation.agreements] or ["No agreement."]
     for name, plan in negotiation.plans.items():
         own = listed((str(s) for s in plan.steps if s.action.by == name), most=20) if plan else ""
-        aim = (
-            f"reaches {plan.problem.goals[0]}"
-            if plan and plan.problem.goals
-            else "reaches no goal of its own"
-        )
-        lines.append(
-            f"{name} {aim}. It does {own or 'nothing'}, "
-            f"at a net cost of {plan.cost if plan else 0}."
-        )
+        goal = plan.problem.goals[0] if plan and plan.problem.goals else "no goal of its own"
+        cost = plan.cost if plan else 0
+        lines.append(f"{name} reaches {goal}. It does {own or 'nothing'}, at a net cost of {cost}.")
     return Lines(Lines.of(lines).strip())

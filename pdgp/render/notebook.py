@@ -18,7 +18,7 @@ from pdgp.management.structure import structure_of
 from pdgp.management.updates import Update
 from pdgp.planning.validation.runs import Run
 from pdgp.protocols.pdgp.hearing.verdicts import Hearing
-from pdgp.render.dialogues import check_text
+from pdgp.render.dialogues import check_text, violation_json
 from pdgp.render.drawing import draw
 from pdgp.render.explanations import explanation_text
 from pdgp.render.findings import critique_records, critique_text
@@ -69,6 +69,7 @@ def text(result: object) -> str:
 
 
 def mimebundle(result: object) -> dict[str, str]:
+    """The forms in which a notebook can show a result, by MIME type."""
     bundle = {"text/plain": repr(result)}
     match result:
         case Framework():
@@ -83,6 +84,7 @@ def mimebundle(result: object) -> dict[str, str]:
 
 
 def records(result: object) -> Iterable[dict[str, object]]:
+    """A result as flat rows, for `Tabular.records`."""
     match result:
         case Evaluation():
             return evaluation_records(result)
@@ -93,8 +95,7 @@ def records(result: object) -> Iterable[dict[str, object]]:
         case Run():
             return fault_records(result)
         case Check():
-            fields = ("line", "rule", "message", "hint")
-            return ({key: getattr(each, key) for key in fields} for each in result.violations)
+            return map(violation_json, result.violations)
         case Simulation() | DeliberationResult():
             return move_records(result)
     raise NotImplementedError(type(result))

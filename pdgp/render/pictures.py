@@ -23,6 +23,10 @@ LOOKS = {
 _LONGEST_LABEL = 34
 
 
+def printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 class Box(NamedTuple):
     """An argument or, with no name, the point through which a joint or attacked attack passes."""
 
@@ -33,11 +37,7 @@ class Box(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        texts = (
-            "".join(c if c.isprintable() else " " for c in text)
-            for text in (self.name, self.value)
-            if text
-        )
+        texts = (printable(text) for text in (self.name, self.value) if text)
         return [
             text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
             for text in texts
@@ -45,12 +45,14 @@ class Box(NamedTuple):
 
     @property
     def size(self) -> Point:
-        """In a fixed-width font of 12 units."""
+        """The width and height, for a fixed-width font of size 12."""
         widths = [sum(2 if east_asian_width(c) in "WF" else 1 for c in line) for line in self.lines]
         return (7.3 * max(widths) + 34, 14 + 15 * len(widths)) if widths else (5, 5)
 
 
 class Arrow(NamedTuple):
+    """A line between two boxes, given by their indexes. It is dashed if `failed`."""
+
     source: int
     target: int
     failed: bool = False
@@ -58,6 +60,8 @@ class Arrow(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """The boxes and arrows to draw, before they are laid out."""
+
     boxes: list[Box]
     arrows: list[Arrow]
 
@@ -68,18 +72,17 @@ def picture(
     focus: str | None = None,
     most: int = MOST_SHOWN,
 ) -> Picture:
-    """Arguments with their grounded status. Past `most` of them, or with a `focus`, only those
-    nearest it.
+    """A picture of arguments with their grounded status.
+
+    With a `focus`, or with more than `most` arguments, only the nearest `most` are shown.
     """
     status, attacks = statuses(framework, audience), attacks_of(framework)
     if focus is not None:
         focus = framework.arguments[framework.position(focus)]
     shown = shown_of(list(framework.arguments), attacks, focus, most)
-    values = (
-        {**framework.values, **dict.fromkeys(framework.facts, "fact")}
-        if isinstance(framework, ValueFramework)
-        else {}
-    )
+    values = {}
+    if isinstance(framework, ValueFramework):
+        values = {**framework.values, **dict.fromkeys(framework.facts, "fact")}
     boxes = [
         Box(name, values.get(name, ""), status[name], framework.notes.get(name, ""))
         for name in shown
@@ -89,10 +92,8 @@ def picture(
     for sources, target, cancellers in attacks:
         if not all(name in number for name in (*sources, target)):
             continue
-        outranked = (
-            len(sources) == 1
-            and (framework.position(sources[0]), framework.position(target)) not in succeeding
-        )
+        edge = framework.position(sources[0]), framework.position(target)
+        outranked = len(sources) == 1 and edge not in succeeding
         failed = outranked or any(status[name] == ACCEPTED for name in cancellers)
         if len(sources) == 1 and not any(name in number for name in cancellers):
             arrows.append(Arrow(number[sources[0]], number[target], failed))
@@ -107,6 +108,7 @@ def picture(
 def shown_of(
     names: list[str], attacks: Iterable[Attack], focus: str | None, most: int
 ) -> list[str]:
+    """The names to draw: all if they fit, or else those nearest the focus, with a notice."""
     if focus is None and len(names) <= most:
         return names
     centre = names[0] if focus is None else focus
@@ -120,7 +122,7 @@ def shown_of(
 
 
 def _nearest(centre: str, attacks: Iterable[Attack], most: int) -> list[str]:
-    """Attackers come before targets, as they are what decides an argument."""
+    """Search breadth first from `centre`. Attackers come before targets, as they decide status."""
     attackers: dict[str, list[str]] = {}
     targets: dict[str, list[str]] = {}
     for sources, target, cancellers in attacks:
@@ -130,11 +132,8 @@ def _nearest(centre: str, attacks: Iterable[Attack], most: int) -> list[str]:
     queue, seen = [centre], {centre}
     for name in queue:
         if len(queue) < most:
-            fresh = [
-                n
-                for n in dict.fromkeys((*attackers.get(name, ()), *targets.get(name, ())))
-                if n not in seen
-            ]
+            neighbours = dict.fromkeys((*attackers.get(name, ()), *targets.get(name, ())))
+            fresh = [each for each in neighbours if each not in seen]
             seen.update(fresh)
             queue += fresh
     return queue[:most]

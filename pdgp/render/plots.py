@@ -34,9 +34,8 @@ def line_chart(
         low, high, y = (
             log10(v) if logarithmic else v for v in (y_ticks[0], y_ticks[-1], max(y, y_ticks[0]))
         )
-        return round(_LEFT + _WIDTH * x / x_ticks[-1], 1), round(
-            _TOP + _HEIGHT * (high - y) / (high - low), 1
-        )
+        from_top = _HEIGHT * (high - y) / (high - low)
+        return round(_LEFT + _WIDTH * x / x_ticks[-1], 1), round(_TOP + from_top, 1)
 
     def parts() -> Iterator[str]:
         right, bottom = _LEFT + _WIDTH, _TOP + _HEIGHT
@@ -51,14 +50,10 @@ def line_chart(
             yield f'<path d="M{_LEFT} {y}H{right}" stroke="#ddd"/>'
             yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{tick:g}</text>'
         for tick in x_ticks:
-            yield (
-                f'<text x="{place(tick, 1)[0]}" y="{bottom + 18}" '
-                f'text-anchor="middle">{tick:g}</text>'
-            )
-        yield (
-            f'<text x="{_LEFT + _WIDTH / 2}" y="{bottom + 40}" '
-            f'text-anchor="middle">{escape(across)}</text>'
-        )
+            x = place(tick, 1)[0]
+            yield f'<text x="{x}" y="{bottom + 18}" text-anchor="middle">{tick:g}</text>'
+        middle = _LEFT + _WIDTH / 2
+        yield f'<text x="{middle}" y="{bottom + 40}" text-anchor="middle">{escape(across)}</text>'
         yield (
             f'<text transform="translate(16 {_TOP + _HEIGHT / 2}) '
             f'rotate(-90)" text-anchor="middle">{escape(up)}</text>'
@@ -66,11 +61,9 @@ def line_chart(
         for row, ((name, line), colour) in enumerate(zip(series.items(), cycle(COLOURS)), 1):
             path = " ".join("{},{}".format(*place(*point)) for point in line)
             yield f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>'
-            yield (
-                f'<path d="M{right + 12} {_TOP + 20 * row - 4}h20" '
-                f'stroke="{colour}" stroke-width="3"/>'
-            )
-            yield f'<text x="{right + 38}" y="{_TOP + 20 * row}">{escape(name)}</text>'
+            y = _TOP + 20 * row
+            yield f'<path d="M{right + 12} {y - 4}h20" stroke="{colour}" stroke-width="3"/>'
+            yield f'<text x="{right + 38}" y="{y}">{escape(name)}</text>'
         yield "</svg>\n"
 
     return "\n".join(parts())

@@ -66,9 +66,10 @@ def audit_json(audit: Audit) -> dict[str, object]:
 def _criteria(audit: Audit) -> Iterator[str]:
     for number, (name, checks, statement) in audit.criteria.items():
         parts = [f"{each} {'holds' if audit.checks[each].holds else 'FAILS'}." for each in checks]
-        parts += (
-            [f'Stated: "{statement}"'] if statement else (["Not stated."] if not checks else [])
-        )
+        if statement:
+            parts.append(f'Stated: "{statement}"')
+        elif not checks:
+            parts.append("Not stated.")
         yield fill(f"{number:<6}{name}: {' '.join(parts)}", 100, subsequent_indent=" " * 6)
 
 

@@ -97,6 +97,7 @@ def _page(scenario: Scenario | None, body: Iterable[str]) -> str:
 
 
 def asset(suffix: str) -> str:
+    """The text of the report's style sheet (`.css`) or script (`.js`)."""
     return Path(__file__).with_suffix(suffix).read_text(encoding="utf-8")
 
 
@@ -137,10 +138,8 @@ def _table(evaluation: Evaluation, yours: str) -> str:
 
 def _audiences(evaluation: Evaluation) -> Iterator[str]:
     yield "<h2>Reasons</h2>"
-    yield from (
-        f'<button data-choose="{n}">{escape(name)}</button>'
-        for n, name in enumerate(evaluation.audiences)
-    )
+    for number, name in enumerate(evaluation.audiences):
+        yield f'<button data-choose="{number}">{escape(name)}</button>'
     for number, opinion in enumerate(evaluation.audiences.values()):
         yield f'<section data-audience="{number}">{"".join(reasons(evaluation, opinion))}</section>'
 
@@ -174,7 +173,8 @@ def reasons(evaluation: Evaluation, opinion: Opinion) -> Iterator[str]:
 def _timelines(evaluation: Evaluation) -> Iterator[str]:
     timed = [case.proposal for case in evaluation.cases.values() if case.proposal.plan]
     horizon = max((each.plan.makespan for each in timed if each.plan), default=0) or 1
-    yield from (["<h2>Timelines</h2>"] if timed else [])
+    if timed:
+        yield "<h2>Timelines</h2>"
     for proposal in timed:
         findings = evaluation.cases[proposal.name].findings
         yield from _timeline(proposal, findings, float(horizon))
@@ -183,18 +183,14 @@ def _timelines(evaluation: Evaluation) -> Iterator[str]:
 def _timeline(proposal: Proposal, findings: Sequence[Finding], horizon: float) -> Iterator[str]:
     assert proposal.plan
     faults: dict[int, dict[str, None]] = {}
-    faulty = {
-        step
-        for each in findings
-        if each.standing is not Standing.ANSWERED
-        for step in each.point.steps
-    }
+    faulty: set[int] = set()
     for each in findings:
+        if each.standing is not Standing.ANSWERED:
+            faulty.update(each.point.steps)
         if each.point.steps:
             fate = "" if each.standing is Standing.STANDS else f" ({each.standing})"
-            faults.setdefault(each.point.steps[0], {})[
-                f"{each.question.id}, {each.by}: {each.point.message}{fate}"
-            ] = None
+            note = f"{each.question.id}, {each.by}: {each.point.message}{fate}"
+            faults.setdefault(each.point.steps[0], {})[note] = None
     yield (
         f'<div class="timeline"><h3>{escape(proposal.title)} <span '
         f'class="aside">takes {show(proposal.plan.makespan)}</span></h3>'

@@ -35,15 +35,14 @@ def structure_lines(structure: Structure) -> Iterator[str]:
             yield f"Sub-plan {number}, by {part.by}"
             yield from (f"  {structure.steps[step - 1]}" for step in part.steps)
             believed = dict.fromkeys(each.fact for each in part.supports if each.source is None)
-            yield from (
-                [f"  It rests on {listed(believed, most=_MOST_LISTED)}."] if believed else []
-            )
+            if believed:
+                yield f"  It rests on {listed(believed, most=_MOST_LISTED)}."
         for each in part.counter_arguments:
             defences = "".join(f" {by} answers: {defence}." for by, defence in each.defences)
             ending = " It stands." if each.stands else ""
             yield f"  {each.by} objects: {each.says}.{defences}{ending}"
-    for sunk in (each for each in structure.disputes if each.part is None):
-        yield f"{sunk.defender} withdrew a sub-plan, as {sunk.by} holds {sunk.says}."
+    for dispute in (each for each in structure.disputes if each.part is None):
+        yield f"{dispute.defender} withdrew a sub-plan, as {dispute.by} holds {dispute.says}."
 
 
 def draw_structure(
@@ -60,16 +59,12 @@ def draw_structure(
             continue
         name, support = f"P{number}", f"S{number}"
         status = "rejected" if any(each.stands for each in part.counter_arguments) else "accepted"
-        steps, facts = (
-            [structure.steps[n - 1] for n in part.steps],
-            [each.fact for each in part.supports],
-        )
+        steps = [structure.steps[n - 1] for n in part.steps]
+        facts = dict.fromkeys(each.fact for each in part.supports)
         boxes[name] = Box(
             f"{name} by {part.by}", counted(len(steps), "step"), status, listed(steps, most=20)
         )
-        boxes[support] = Box(
-            support, counted(len(set(facts)), "fact"), status, listed(dict.fromkeys(facts), most=20)
-        )
+        boxes[support] = Box(support, counted(len(facts), "fact"), status, listed(facts, most=20))
         links += [(name, "goal", False), (support, name, False)]
         for index, each in enumerate(part.counter_arguments, 1):
             attack = f"C{number}.{index}"
@@ -111,8 +106,11 @@ def update_json(update: Update) -> dict[str, object]:
             "plan": str(repair.plan),
             "dropped": repair.dropped,
             "verdicts": {
-                agent: {"verdict": its.plans[name].verdict, "reasons": its.plans[name].reasons}
-                for agent, its in repair.evaluation.audiences.items()
+                agent: {
+                    "verdict": opinion.plans[name].verdict,
+                    "reasons": opinion.plans[name].reasons,
+                }
+                for agent, opinion in repair.evaluation.audiences.items()
             },
         },
     }
@@ -122,12 +120,12 @@ def _difference(update: Update, repair: Repair) -> Iterator[str]:
     old, timed = set(update.before.plan.steps), repair.plan.timed
     moved = [step for step in repair.kept if timed and step not in old]
     marks = (("-", repair.removed), ("+", repair.added), ("~", moved[:_MOST_LISTED]))
-    for _, _, line in sorted(
-        (s.start, n, f"{m} {s if timed else s.text}")
-        for n, (m, its) in enumerate(marks)
-        for s in its
-    ):
-        yield f"  {line}"
+    changes = [
+        (step.start, rank, f"  {mark} {step if timed else step.text}")
+        for rank, (mark, steps) in enumerate(marks)
+        for step in steps
+    ]
+    yield from (line for _, _, line in sorted(changes))
     later = f" ({len(moved):,} moved, marked ~)" if moved else ""
     yield (
         f"  {counted(len(repair.kept), 'step')} kept{later}, {len(repair.added):,} added and "
@@ -140,14 +138,14 @@ def update_text(update: Update) -> str:
     lines = [f"{name} {'still holds' if update.holds else 'no longer holds'}."]
     for each in update.affected[:_MOST_LISTED]:
         loss = f"loses {listed(each.supports)}" if each.supports else "is objected to"
-        lines.append(
-            f"  {_step_text(update, each) or 'The goal'} "
-            f"{loss}{(', but has another support' if not each.fails else '')}."
-        )
+        relief = "" if each.fails else ", but has another support"
+        lines.append(f"  {_step_text(update, each) or 'The goal'} {loss}{relief}.")
     if (more := len(update.affected) - _MOST_LISTED) > 0:
         lines.append(f"  So do {more:,} more.")
-    lines += [f"  Objection: {each}." for each in update.objections[:1] if not update.affected]
-    lines += [f"Affected: {listed(update.agents)}."] if update.agents else []
+    if update.objections and not update.affected:
+        lines.append(f"  Objection: {update.objections[0]}.")
+    if update.agents:
+        lines.append(f"Affected: {listed(update.agents)}.")
     if repair := update.repair:
         lines += [f"Repaired by {_LEVELS[repair.level]}:", *_difference(update, repair)]
         lines += [dropped_text(name, repair.dropped)] if repair.dropped else []

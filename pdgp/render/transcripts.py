@@ -22,13 +22,14 @@ def items(lines: Iterable[str]) -> str:
 
 
 def move_item(protocol: AnyProtocol, move: Any) -> str:
-    """A formality is shown as it was written."""
+    """A move as a list item: its narration or, if it has none, the move as it was written."""
     if sentence := protocol.narrate(move):
         return f"<li>{escape(sentence)}</li>"
     return f'<li class="aside">{escape(str(move))}</li>'
 
 
 def standing(protocol: AnyProtocol, state: Any) -> str:
+    """Where a dialogue stands, as HTML."""
     headline, *rest = dialogue_lines(protocol, state)
     return f"<p><strong>{escape(headline[0].upper() + headline[1:])}</strong></p>{items(rest)}"
 
@@ -39,7 +40,7 @@ def trees(protocol: AnyProtocol, state: Any) -> str:
 
 
 def dialogue_sections(transcript: Transcript, scenario: Scenario | None) -> Iterator[str]:
-    """The trees as they ended, and the dialogue to step through."""
+    """The HTML of a dialogue: its final reply trees, and its moves to step through."""
     protocol, steps = transcript.protocol, list(played_moves(transcript, scenario))
     if len(steps) > limits.REPORTED_MOVES:
         raise InputError(

@@ -97,7 +97,7 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
 
 
 def evaluation_records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
-    """One for each plan and audience, with the plans best first."""
+    """A record for each plan and audience, with the best plans first."""
     for rank, (plan, *_) in enumerate(evaluation.ranking, 1):
         for name, opinion in evaluation.audiences.items():
             amounts = evaluation.amounts[plan].get(name, {})
@@ -138,8 +138,10 @@ def amount_rows(evaluation: Evaluation) -> list[list[str]]:
     columns: dict[object, Criterion] = {}
     for criterion in known:
         columns.setdefault(criterion.scale.measure or criterion.value, criterion)
-    rows = [["amounts", *map(_heading, columns.values())]] if columns else []
-    for plan, by_agent in evaluation.amounts.items() if columns else ():
+    if not columns:
+        return []
+    rows = [["amounts", *map(_heading, columns.values())]]
+    for plan, by_agent in evaluation.amounts.items():
         cells = (
             _cell({agent: its[criterion] for agent, its in by_agent.items() if criterion in its})
             for criterion in columns.values()

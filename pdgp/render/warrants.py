@@ -19,11 +19,10 @@ def _conclusion(argument: Argument) -> str:
 
 
 def _steps(argument: Argument) -> list[str]:
-    """Its rules, the last first. A run of persistence is one step."""
+    """An argument's rules as text, the last first. A run of persistence is one step."""
     steps = []
-    for origin, end in sorted(
-        argument.runs(), key=lambda run: (-run[1], run[0].literal != argument.literal)
-    ):
+    runs = sorted(argument.runs(), key=lambda run: (-run[1], run[0].literal != argument.literal))
+    for origin, end in runs:
         if end > origin.time:
             steps.append(f"{text(origin.literal)} persists from {origin.time} to {end}")
         if origin.premises:
@@ -49,19 +48,15 @@ def tree_lines(tree: Tree, depth: int = 0) -> Iterator[str]:
     (argument, proper, reason), margin = tree.defeat, "  " * depth
     role = f"{'is defeated' if proper else 'is blocked'} by " if reason else ""
     mark = "undefeated" if tree.undefeated else "defeated"
-    yield f"{margin}{role}{_conclusion(argument)} [{mark}]{(f', as {reason}' if reason else '')}"
+    yield f"{margin}{role}{_conclusion(argument)} [{mark}]{f', as {reason}' if reason else ''}"
     steps = _steps(argument) or ["a fact"]
     yield from (f"{margin}  | {step}" for step in steps[:_MOST_STEPS])
-    yield from (
-        [f"{margin}  | and {len(steps) - _MOST_STEPS:,} more steps"]
-        if len(steps) > _MOST_STEPS
-        else []
-    )
+    if len(steps) > _MOST_STEPS:
+        yield f"{margin}  | and {len(steps) - _MOST_STEPS:,} more steps"
     for child in tree.children:
         yield from tree_lines(child, depth + 1)
-    yield from (
-        [f"{margin}  has more defeaters, which do not change its mark"] if not tree.complete else []
-    )
+    if not tree.complete:
+        yield f"{margin}  has more defeaters, which do not change its mark"
 
 
 def warrant_json(warrant: Warrant) -> dict[str, object]:
@@ -75,16 +70,13 @@ def warrant_json(warrant: Warrant) -> dict[str, object]:
 
 
 def warrant_text(warrant: Warrant) -> str:
-    asked, denial = (
-        text(each, warrant.time) for each in (warrant.literal, complement(warrant.literal))
-    )
+    asked = text(warrant.literal, warrant.time)
+    denial = text(complement(warrant.literal), warrant.time)
+    lack = "is warranted" if warrant.trees else "has an argument"
     why = {
         "yes": f"{asked} is warranted",
         "no": f"{denial} is warranted",
-        "undecided": (
-            f"neither {asked} nor its complement "
-            f"{'is warranted' if warrant.trees else 'has an argument'}"
-        ),
+        "undecided": f"neither {asked} nor its complement {lack}",
     }
     trees = (Lines.of(tree_lines(tree)) for tree in warrant.trees)
     return Lines.of([f"{warrant.answer}: {why[warrant.answer]}.", *trees], "\n\n")
@@ -97,9 +89,9 @@ def draw_warrant(warrant: Warrant, form: str = "svg") -> str:
     for number, (tree, parent) in enumerate(queue):
         argument, status = tree.defeat.by, "accepted" if tree.undefeated else "rejected"
         base = listed(sorted(text(*fact) for fact in argument.base))
-        boxes.append(
-            Box(_conclusion(argument), base, status, "; ".join(_steps(argument)[:_MOST_STEPS]))
-        )
-        arrows += [] if parent is None else [Arrow(number, parent)]
+        rules = "; ".join(_steps(argument)[:_MOST_STEPS])
+        boxes.append(Box(_conclusion(argument), base, status, rules))
+        if parent is not None:
+            arrows.append(Arrow(number, parent))
         queue += ((child, number) for child in tree.children)
     return drawn(Picture(boxes, arrows), form)

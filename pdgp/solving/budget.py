@@ -18,13 +18,15 @@ _Item = TypeVar("_Item")
 
 
 class Budget:
-    """The clock starts when this is made. `threads` defaults to the cores at hand, up to four."""
+    """The time and threads that one task may use. The clock starts when it is made.
+
+    `threads` defaults to the number of cores available, up to four.
+    """
 
     def __init__(self, timeout: float | None = None, threads: int | None = None) -> None:
         if threads is None:
-            cores = (
-                len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-            )
+            has_affinity = hasattr(os, "sched_getaffinity")
+            cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count()
             threads = min(cores or 1, _USUAL_THREADS)
         if not 1 <= threads <= _MOST_THREADS:
             raise InputError(f"cannot use {threads} threads", f"give 1 to {_MOST_THREADS}")
@@ -36,7 +38,7 @@ class Budget:
             raise TimeLimitError
 
     def checking(self, items: Iterable[_Item]) -> Iterator[_Item]:
-        """The items, with a look at the clock before every few thousand."""
+        """Yield the items, checking the time limit before every few thousand."""
         remaining = iter(items)
         while batch := list(islice(remaining, _BETWEEN_CHECKS)):
             self.check()

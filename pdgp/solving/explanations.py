@@ -50,6 +50,7 @@ def statuses(framework: Framework, audience: Audience | str | None = None) -> di
 def explanation_tree(
     framework: Framework, argument: str, audience: Audience | str | None = None
 ) -> list[Node]:
+    """The tree that explains an argument's grounded status, as a list of nodes, parents first."""
     return _Explainer(framework, audience).tree(framework.arguments[framework.position(argument)])
 
 
@@ -62,7 +63,7 @@ class _Explainer:
         self._framework = framework
         self._status = statuses(framework, audience)
         faced = framework.for_audience(audience)
-        self._faced, self._flat = faced.graph, flattened(faced)
+        self._defeats, self._flat = faced.graph, flattened(faced)
         order = acceptance_order(self._flat)
         self._rank = np.full(self._flat.size, len(order))
         self._rank[order] = np.arange(len(order))
@@ -75,7 +76,8 @@ class _Explainer:
             (name, role, doing), parent = stack.pop()
             repeated = name in seen and role != "fails"
             branches = [] if repeated or role == "fails" else list(self._branches(name))
-            seen.update([name] if role != "fails" else [])
+            if role != "fails":
+                seen.add(name)
             sentence = self._sentence(name, role, doing, repeated, bool(branches))
             depth = 0 if parent is None else nodes[parent].depth + 1
             nodes.append(Node(name, self._status[name], parent, depth, role, sentence, repeated))
@@ -95,54 +97,48 @@ class _Explainer:
             why = ":" if has_branches else ", as nothing attacks it"
         return f"{subject} {f'{doing}, and ' if doing else ''}is {status}{why}"
 
-    def _settled(self, name: str) -> int:
-        """How soon it is accepted or rejected."""
+    def _settling_rank(self, name: str) -> int:
+        """How early the grounded labelling accepts or rejects an argument."""
         position = self._framework.position(name)
-        return int(min(self._rank[position], self._rank[self._faced.size + position]))
+        return int(min(self._rank[position], self._rank[self._defeats.size + position]))
 
     def _attacks(self, name: str) -> list[Attack]:
-        """Those on it, with the soonest to succeed first."""
+        """The attacks on an argument, with the earliest to succeed first."""
         nodes = self._flat.reverse.successors(self._framework.position(name))
         nodes = nodes[self._rank[nodes].argsort(kind="stable")]
         return [attack_at(node, self._flat, self._framework.arguments) for node in nodes.tolist()]
 
     def _failed(self, name: str) -> list[str]:
-        """Its attackers whose attacks fail for the audience."""
+        """The attackers of an argument whose attacks on it fail for the audience."""
         framework, target = self._framework, self._framework.position(name)
         attackers = framework.graph.reverse.successors(target).tolist()
-        return sorted(framework.arguments[n] for n in attackers if (n, target) not in self._faced)
+        return sorted(framework.arguments[n] for n in attackers if (n, target) not in self._defeats)
 
     def _having(self, names: tuple[str, ...], status: str) -> list[str]:
-        return sorted((name for name in names if self._status[name] == status), key=self._settled)
+        """Those of `names` that have this status, with the earliest settled first."""
+        return sorted(
+            (name for name in names if self._status[name] == status), key=self._settling_rank
+        )
 
     def _branches(self, name: str) -> Iterator[_Branch]:
         status, attacks = self._status[name], self._attacks(name)
         live = [each for each in attacks if not self._having(each.cancellers, ACCEPTED)]
         if status == REJECTED:
-            attack = next(
-                each
-                for each in live
-                if len(self._having(each.sources, ACCEPTED)) == len(each.sources)
-            )
+            attack = next(a for a in live if all(self._status[s] == ACCEPTED for s in a.sources))
             yield from (self._attacker(source, attack) for source in attack.sources)
             yield from ((z, "opposes", "would cancel that attack") for z in attack.cancellers)
         elif status == UNDECIDED:
-            attack = next(
-                (each for each in live if not self._having(each.sources, REJECTED)), live[0]
-            )
-            yield self._attacker(
-                (self._having(attack.sources, UNDECIDED) or attack.sources)[0], attack
-            )
+            unanswered = (each for each in live if not self._having(each.sources, REJECTED))
+            attack = next(unanswered, live[0])
+            sources = self._having(attack.sources, UNDECIDED) or attack.sources
+            yield self._attacker(sources[0], attack)
         else:
-            yield from (
-                (source, "fails", self._failure(source, name)) for source in self._failed(name)
-            )
+            for source in self._failed(name):
+                yield source, "fails", self._failure(source, name)
             for attack in attacks:
-                replies = [
-                    *self._having(attack.cancellers, ACCEPTED),
-                    *self._having(attack.sources, REJECTED),
-                ]
-                reply = min(replies, key=self._settled)
+                cancellers = self._having(attack.cancellers, ACCEPTED)
+                rejected = self._having(attack.sources, REJECTED)
+                reply = min(cancellers + rejected, key=self._settling_rank)
                 if self._status[reply] == REJECTED:
                     yield self._attacker(reply, attack)
                 else:
@@ -156,9 +152,6 @@ class _Explainer:
     def _failure(self, source: str, target: str) -> str:
         assert isinstance(self._framework, ValueFramework)
         values = self._framework.values
-        why = (
-            f"{values[target]} is preferred to {values[source]}"
-            if target in values
-            else "it is a fact"
-        )
-        return f"attacks it but fails, as {why}"
+        if target not in values:
+            return "attacks it but fails, as it is a fact"
+        return f"attacks it but fails, as {values[target]} is preferred to {values[source]}"

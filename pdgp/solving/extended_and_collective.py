@@ -19,6 +19,7 @@ from pdgp.support.errors import InputError
 def generalised_reasoner(
     framework: Framework, semantics: Semantics | Path, budget: Budget
 ) -> Reasoner:
+    """The reasoner for any framework that `dung_reasoner` cannot take."""
     if semantics is Semantics.GROUNDED:
         return Unique(_grounded(framework, budget))
     if semantics is not Semantics.IDEAL:
@@ -26,11 +27,9 @@ def generalised_reasoner(
     if isinstance(framework, ExtendedFramework):
         hint = "Modgil defines none; ask for the sceptically preferred arguments instead"
         raise InputError("extended frameworks have no ideal semantics", hint)
+    # The ideal extension is the largest admissible set that every preferred extension includes.
     sceptical = Search(framework, Semantics.PREFERRED, budget).sceptical()
-    search = Search(framework, Semantics.PREFERRED, budget)
-    ideal = search.greatest(search.members, -search.members[~sceptical])
-    assert ideal is not None
-    return Unique(ideal)
+    return Unique(Search(framework, Semantics.PREFERRED, budget).maximal_within(sceptical))
 
 
 class Consequences:
@@ -40,6 +39,7 @@ class Consequences:
         self._search = Search(framework, Semantics.CONFLICT_FREE, budget)
 
     def of(self, members: Mask, predicate: str) -> Mask:
+        """The arguments that `members` make `defeated` or `defended`, as `predicate` says."""
         search = self._search
         found = search.program.solve(search.literals[predicate], search.exactly(members))
         assert found is not None
@@ -50,7 +50,7 @@ def _grounded(framework: Framework, budget: Budget) -> Mask:
     """Add what the set defends until nothing is new.
 
     The order of additions does not affect the limit (Modgil's fundamental lemma), so start from
-    those that the flattened framework's linear sweep finds.
+    the grounded labelling of the flattened framework, which takes linear time.
     """
     consequences = Consequences(framework, budget)
     members = grounded_labelling(flattened(framework)).members[: framework.graph.size]

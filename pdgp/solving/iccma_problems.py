@@ -11,6 +11,8 @@ from pdgp.support.errors import unknown
 
 
 class IccmaTask(StrEnum):
+    """What an ICCMA problem asks for: the part of its name before the hyphen."""
+
     SOME_EXTENSION = "SE"
     EVERY_EXTENSION = "EE"
     COUNT = "CE"
@@ -22,9 +24,11 @@ PROBLEMS = [f"{task}-{short}" for task in IccmaTask for short in ABBREVIATIONS]
 
 
 class IccmaProblem(NamedTuple):
+    """A task and a semantics, named as in `DC-CO`."""
+
     task: IccmaTask
     abbreviation: str
-    """Or the path of an encoding, as in `SE-naive.lp`."""
+    """The semantics' abbreviation, or the path of an encoding, as in `SE-naive.lp`."""
 
     @classmethod
     def named(cls, name: str) -> IccmaProblem:

@@ -30,7 +30,7 @@ class Semantics(StrEnum):
 
     @classmethod
     def named(cls, name: str) -> Semantics:
-        """By full name or ICCMA's abbreviation, in any case."""
+        """The semantics with this full name or ICCMA abbreviation, in any case."""
         plain = name.lower().replace("-", "").replace("_", "").replace(" ", "")
         for short, semantics in ABBREVIATIONS.items():
             if plain in (short.lower(), semantics.replace("-", "")):
@@ -55,9 +55,16 @@ class Query(NamedTuple):
     argument: int
     inside: bool
 
+    def within(self, kept: Mask) -> Query:
+        """The same query, renumbered for the sub-framework of the arguments in `kept`."""
+        return Query(int(kept[: self.argument].sum()), self.inside)
+
 
 class Reasoner(Protocol):
-    """The extensions of one framework under one semantics. Each reasoner takes one question."""
+    """Answers a question about the extensions of one framework under one semantics.
+
+    Make a new reasoner for each question: a search may leave constraints in its program.
+    """
 
     def find(self, query: Query | None = None) -> Mask | None:
         """An extension that meets the query, if there is one."""

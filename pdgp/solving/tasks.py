@@ -42,7 +42,10 @@ class Options(TypedDict, total=False):
 
 
 class Acceptance(NamedTuple):
-    """A credulous yes has an extension with the argument; a sceptical no has one without it."""
+    """Whether an argument is accepted, with an extension that shows it where one can.
+
+    A credulous yes has an extension with the argument; a sceptical no has one without it.
+    """
 
     accepted: bool
     witness: Extension | None
@@ -60,8 +63,8 @@ class Labelling(NamedTuple):
 
 
 def _budget(options: Options) -> Budget:
-    if strange := options.keys() - Options.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {strange.pop()!r}")
+    if unexpected := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {unexpected.pop()!r}")
     return Budget(options.get("timeout"), options.get("threads"))
 
 
@@ -69,6 +72,7 @@ def _reasoner(framework: Framework, semantics: Location, options: Options) -> Re
     budget = _budget(options)
     faced = framework.for_audience(options.get("audience"))
     named = semantics_named(semantics)
+    # The grounded semantics of a Dung framework uses no encoding, so no edit affects it.
     has_shortcuts = named is Semantics.GROUNDED or not is_edited("solving")
     if faced.kind == "dung" and isinstance(named, Semantics) and has_shortcuts:
         return dung_reasoner(faced.graph, named, budget)
@@ -100,6 +104,7 @@ def extensions(
     """Every extension, or the first `limit`, each as soon as it is found."""
     framework = as_framework(framework)
     reasoner = _reasoner(framework, semantics, options)
+    # Finding one extension has shortcuts that enumeration lacks.
     if limit == 1:
         return iter(() if (found := reasoner.find()) is None else (framework.names(found),))
     return map(framework.names, _first(reasoner, limit))

@@ -29,11 +29,13 @@ def match(pattern: Atom, atom: Atom) -> dict[str, str] | None:
 
 
 def filled(pattern: Atom, binding: Binding) -> Atom:
+    """The pattern with each bound variable replaced by its object."""
     return tuple(map(binding.get, pattern, pattern))
 
 
 class Index:
-    """
+    """A set of atoms, indexed by each of their terms for matching against patterns.
+
     >>> roads = Index([("road", "a", "b"), ("road", "b", "c")])
     >>> list(roads.bindings([("road", "?x", "?y"), ("road", "?y", "c")]))
     [{'?y': 'b', '?x': 'a'}]
@@ -53,7 +55,10 @@ class Index:
         return min((self._atoms.get(key, []) for key in keys), key=len)
 
     def bindings(self, patterns: Sequence[Atom], known: Binding = {}) -> Iterator[Binding]:
-        """The pattern with the fewest candidates is matched first."""
+        """Yield each extension of `known` under which every pattern is among the atoms.
+
+        The pattern with the fewest candidates is matched first.
+        """
         if not patterns:
             yield known
             return

@@ -21,7 +21,7 @@ _deadline = ContextVar("deadline", default=inf)
 
 
 def bounded(seconds: float) -> float:
-    """A time that timers and planners can hold. Anything longer is as good as no limit."""
+    """Cap a time limit at what timers and planners can hold, which is as good as no limit."""
     if isnan(seconds):
         raise InputError("the time limit is not a number", "give seconds, or inf for no limit")
     return min(seconds, limits.SECONDS)
@@ -29,6 +29,7 @@ def bounded(seconds: float) -> float:
 
 @contextmanager
 def time_allowed(seconds: float) -> Iterator[None]:
+    """Make `check_time` raise after this many seconds, or sooner if an outer limit says so."""
     earlier = _deadline.set(min(_deadline.get(), monotonic() + bounded(seconds)))
     try:
         yield

@@ -37,7 +37,8 @@ def to_time(quantity: Quantity) -> Time:
 
 
 def show(number: Quantity | Time) -> str:
-    """
+    """A number in plain decimal notation: exact if its digits end, and otherwise to 15 digits.
+
     >>> show(Decimal("20.000")), show(Fraction(1, 8))
     ('20', '0.125')
     """

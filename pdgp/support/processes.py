@@ -24,6 +24,8 @@ _running: set[int] = set()
 
 
 class Finished(NamedTuple):
+    """How a command ended, how long it took, and what it printed."""
+
     status: int | None
     """The exit status, or None if the time ran out."""
     seconds: float
@@ -36,9 +38,8 @@ def command_of(text: str) -> list[str]:
     try:
         program, *words = shlex.split(text)
     except ValueError:
-        raise InputError(
-            f"cannot read the command {text!r}", "give a program and its arguments"
-        ) from None
+        hint = "give a program and its arguments"
+        raise InputError(f"cannot read the command {text!r}", hint) from None
     if (found := shutil.which(os.path.expanduser(program))) is None:  # noqa: PTH111
         raise InputError(f"there is no program {program!r}", "give its path, or put it on PATH")
     return [str(Path(found).absolute()), *words]
@@ -72,9 +73,7 @@ def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = N
         if megabytes:
             lower(resource.RLIMIT_AS, megabytes << 20)
 
-    def stop() -> None:
-        _kill(process.pid)
-
+    # Files, unlike pipes, never fill up and block the program while nothing reads them.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:
             process = subprocess.Popen(
@@ -87,7 +86,7 @@ def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = N
             )
         except OSError as error:
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-        began, alarm = perf_counter(), threading.Timer(seconds, stop)
+        began, alarm = perf_counter(), threading.Timer(seconds, _kill, [process.pid])
         alarm.start()
         _running.add(process.pid)
         try:
@@ -95,7 +94,7 @@ def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = N
             took = perf_counter() - began
         finally:
             alarm.cancel()
-            stop()
+            _kill(process.pid)  # Its children may have outlived it.
             _running.discard(process.pid)
             alarm.join()
         output.seek(0)

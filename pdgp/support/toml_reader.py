@@ -37,9 +37,7 @@ class TomlTable:
     @classmethod
     def parse(cls, source: Source) -> TomlTable:
         try:
-            return cls(
-                source, tomllib.loads(_with_quoted_accents(source.text), parse_float=Decimal)
-            )
+            data = tomllib.loads(_with_quoted_accents(source.text), parse_float=Decimal)
         except (RecursionError, ValueError) as error:
             cause, _, where = str(error).partition(" (at ")
             line = re.match(r"line (\d+)", where)
@@ -48,6 +46,7 @@ class TomlTable:
                 cause = "it is nested too deeply"
             hint = 'expected [section] headings and lines such as key = "text"'
             raise InputError(f"this is not valid TOML: {cause}", hint, place) from None
+        return cls(source, data)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._data)
@@ -82,21 +81,19 @@ class TomlTable:
             place = self.place(*keys)
             elsewhere = inner and inner.file not in ("", place.file)
             cause = f"{inner.file}: {error.cause}" if inner and elsewhere else error.cause
-            if (
-                inner
-                and inner.text
-                and self._source.text
-                and (found := self._source.text.find(inner.text, self._offset(place))) >= 0
-            ):
-                place = self._source.place(found + max(0, inner.column - 1))
+            # An error within a string's text is located exactly, if the file has it verbatim.
+            if inner and inner.text:
+                found = self._source.text.find(inner.text, self._offset(place))
+                if found >= 0:
+                    place = self._source.place(found + max(0, inner.column - 1))
             raise InputError(cause, error.hint, place) from None
 
     def _offset(self, place: Place) -> int:
-        return sum(
-            len(line) + 1 for line in self._source.text.split("\n")[: max(0, place.line - 1)]
-        )
+        earlier = self._source.text.split("\n")[: max(0, place.line - 1)]
+        return sum(len(line) + 1 for line in earlier)
 
     def allow(self, *keys: str) -> None:
+        """Refuse any key but these."""
         for key in self._data:
             if key not in keys:
                 raise unknown("key", key, keys, self.place(key))
@@ -131,6 +128,7 @@ class TomlTable:
         return values
 
     def names(self, key: str, noun: str, known: Collection[str]) -> tuple[str, ...]:
+        """The distinct texts under a key, each of which must be among `known`."""
         for name in self.texts(key):
             if name not in known:
                 raise unknown(noun, name, known, self.place(key))
@@ -145,13 +143,11 @@ class TomlTable:
 
 
 def _with_quoted_accents(text: str) -> str:
-    """TOML 1.0 wants a key such as José in quotes; people leave them off."""
+    """Put quotes round bare keys such as José. TOML 1.0 needs them, but people leave them off."""
 
     def quoted(word: re.Match[str]) -> str:
         return word[0] if word[0].isascii() else f'"{word[0]}"'
 
-    return (
-        text
-        if text.isascii()
-        else _BARE_ACCENTS.sub(lambda key: re.sub(r"[\w-]+", quoted, key[0]), text)
-    )
+    if text.isascii():
+        return text
+    return _BARE_ACCENTS.sub(lambda key: re.sub(r"[\w-]+", quoted, key[0]), text)

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 
 def listed(items: Iterable[str], word: str = "and", most: int = 6) -> str:
-    """
+    """Join items as English does, cutting a long list short after `most` of them.
+
     >>> listed("abc"), listed("ab", "or"), listed("abcde", most=3)
     ('a, b and c', 'a or b', 'a, b, c and 2 more')
     """
@@ -57,7 +58,7 @@ class Lines(str):
 
     @classmethod
     def of(cls, parts: Iterable[str], between: str = "\n") -> Lines:
-        """Each part is one line, unless it is `Lines` itself."""
+        """Join parts, escaping the control characters in each that is not already `Lines`."""
         return cls(
             between.join(each if isinstance(each, Lines) else visible(each) for each in parts)
         )

@@ -53,7 +53,10 @@ class Encoding:
         self.reads = {name for each in self.statements for name in _predicates(each)} - self.defines
 
     def _include(self, path: Path) -> None:
-        """A file comes after those that it includes. One that is not beside it is one of ours."""
+        """Add a file, after those that it includes.
+
+        An included file is sought beside it, and then among the shipped encodings.
+        """
         if (key := os.path.realpath(path)) in self._sources:
             return
         source = self._sources[key] = read_source(path)
@@ -61,11 +64,12 @@ class Encoding:
             ours = encoding_path(f"solving/{name.removesuffix('.lp')}")
             beside = path.parent / name
             self._include(ours if ours.exists() and not beside.exists() else beside)
+        # Blanking each #include keeps the line and column numbers in clingo's messages right.
         text = _INCLUDE.sub(lambda m: re.sub(".", " ", m[0]) if m[1] else m[0], source.text)
         self._sources[key] = self._sources.pop(key)._replace(text=text)
 
     def error(self, message: str) -> InputError:
-        """One of clingo's messages about `text`, at its line in the file that it came from."""
+        """The error for one of clingo's messages, located in the file that the line came from."""
         if not (found := _MESSAGE.match(message)):
             return InputError(f"clingo refused the encoding: {message}", "", Place(self.name))
         cause, _, detail = found[3].strip().partition("\n")
@@ -126,6 +130,7 @@ def _predicates(node: AST) -> Iterator[str]:
 
 
 def heads_of(statement: AST) -> set[str]:
+    """The predicates that a statement defines."""
     if statement.ast_type is ASTType.External:
         return set(_predicates(statement.atom))
     if statement.ast_type is not ASTType.Rule:
@@ -136,7 +141,7 @@ def heads_of(statement: AST) -> set[str]:
 
 
 def _is_about_one_argument(statement: AST) -> bool:
-    """It has only plain literals, and each of them is of the same one variable."""
+    """Whether a statement has only plain literals, all over the same single variable."""
     nodes = list(_nodes(statement))
     if any(each.ast_type not in _PLAIN or getattr(each, "condition", None) for each in nodes):
         return False

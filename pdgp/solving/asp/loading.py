@@ -49,7 +49,7 @@ def encodings_of(semantics: Semantics) -> list[str]:
 
 
 def load(source: Graph | Framework, semantics: Semantics, budget: Budget) -> Loaded:
-    """A shipped semantics. A graph is taken as a Dung framework."""
+    """Load a framework with a shipped semantics. A graph is taken as a Dung framework."""
     encoding, maximised = including(*encodings_of(semantics)), _ENCODINGS[semantics][1]
     wanted = ["in", "defeated", "defended", *filter(None, [maximised])]
     if isinstance(source, Graph):
@@ -82,19 +82,20 @@ def facts_of(framework: Framework, terms: Sequence[object]) -> str:
 def stamped(
     graph: Graph, encoding: str, wanted: Iterable[str], budget: Budget
 ) -> tuple[GroundProgram, dict[str, Ints]]:
+    """Stamp an encoding out for a Dung framework, giving the literals of `wanted` predicates."""
     rules = template(encoding, "arg(0). #external defeated(0). #external defended(0).")
     program = GroundProgram(budget)
     used = (name for name in wanted if name != "defended" or rules.mentions("defended(0)"))
     literals = {name: program.fresh(graph.size) for name in dict.fromkeys(used)}
-    # To be spared is to have no attacker in the set. That takes one rule for each argument,
+    # To be undefeated is to have no attacker in the set. That takes one rule for each argument,
     # where to be defeated would take one for each attack.
-    spared = literals["defeated"]
-    literals["defeated"] = -spared
+    undefeated = literals["defeated"]
+    literals["defeated"] = -undefeated
     rules.stamp(program, {f"{name}(0)": each for name, each in literals.items()}, budget)
     with program.control.backend() as backend:
-        _when_no_attacker(backend, graph, spared, literals["in"], budget)
+        _when_no_attacker(backend, graph, undefeated, literals["in"], budget)
         if "defended" in literals:
-            _when_no_attacker(backend, graph, literals["defended"], spared, budget)
+            _when_no_attacker(backend, graph, literals["defended"], undefeated, budget)
     return program, literals
 
 

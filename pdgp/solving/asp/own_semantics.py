@@ -20,7 +20,7 @@ _BEYOND_DUNG = {"extended": "d/3", "collective": "mem/2"}
 
 
 def load_own(framework: Framework, encoding: Encoding, budget: Budget) -> Loaded:
-    """It is stamped out if it can be, and otherwise clingo grounds it whole."""
+    """Load a framework with a user's encoding: stamped out if possible, or else grounded whole."""
     if "in/1" not in encoding.defines:
         hint = "an extension is the arguments in in/1, as after: { in(A) } :- arg(A)."
         raise InputError("this encoding has no rule for in/1", hint, Place(encoding.name))
@@ -37,6 +37,7 @@ def load_own(framework: Framework, encoding: Encoding, budget: Budget) -> Loaded
         program.keep_optimal()
     program.project(literals["in"])
     extent = literals.get(predicate)
+    # To minimise a predicate is to maximise its negation.
     return Loaded(program, literals, extent if extent is None or maximal else -extent)
 
 
@@ -50,7 +51,7 @@ def _grounded_whole(
 
 
 def _definitions(kind: str, encoding: Encoding) -> str:
-    """Our rules for what the encoding reads but does not define, such as `defended/1`."""
+    """The shipped rules for what the encoding reads but does not define, such as `defended/1`."""
     ours, place = Encoding([encoding_path(f"solving/{kind}")]), Place(encoding.name)
     if missing := sorted(encoding.reads - ours.defines - _FACTS):
         hint = f"pdgp gives it {listed(sorted(ours.reads - {'in/1'} | ours.defines))}"
@@ -65,7 +66,7 @@ def _definitions(kind: str, encoding: Encoding) -> str:
 
 
 def _term(name: str) -> Symbol:
-    """As a rule that names the argument would write it. Any other name stays a string."""
+    """An argument's name as a number or constant, as a rule would write it, or else as a string."""
     if re.fullmatch(r"0|[1-9][0-9]{0,8}", name):
         return Number(int(name))
     plain = re.fullmatch(r"[a-z][A-Za-z0-9_]*", name) and name != "not"

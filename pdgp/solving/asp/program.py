@@ -27,16 +27,17 @@ _OPTIONS = (
     *("--del-glue=2", "--otfs=2", "--reverse-arcs=1", "--contraction=250"),
     *("--strengthen=recursive,short", "--distribute=conflict,global,12", "--integrate=all,1024"),
 )
+# One thread searches for this many conflicts before the others join it.
 _SOLO_CONFLICTS = 5_000
 _POLL_SECONDS = 0.02
 
 
 class ConflictLimitError(Exception):
-    """A search ran out of the patience that it was given."""
+    """A search reached its conflict limit, or a strategy gave up, without an answer."""
 
 
 class RefusedEncodingError(PdgpError):
-    """Its one argument is clingo's message."""
+    """clingo could not parse or ground an encoding. The message is clingo's own."""
 
 
 def control(
@@ -76,11 +77,12 @@ def consequences(encoding: str, facts: str) -> list[list[str]]:
 
 
 def truths(model: Model, literals: Ints) -> Mask:
+    """Which of these literals hold in the model."""
     return np.fromiter(map(model.is_true, literals.tolist()), np.bool_, len(literals))
 
 
 class GroundProgram:
-    """Grounded once; after that only ground rules are added."""
+    """A logic program that clingo grounds once. After that, only ground rules are added."""
 
     def __init__(self, budget: Budget, encoding: str = "", facts: str = "") -> None:
         budget.check()
@@ -88,10 +90,12 @@ class GroundProgram:
         self.control = control(encoding, facts, _OPTIONS)
         self._settings: Any = self.control.configuration
         with self.control.backend() as backend:
+            # This atom is never true. It stands for any atom that the grounder left out.
             self._false = self._last_atom = backend.add_atom()
         self.require([-self._false])
 
     def fresh(self, count: int) -> Ints:
+        """The literals of `count` new atoms."""
         self._last_atom += count
         return np.arange(self._last_atom - count, self._last_atom) + 1
 
@@ -99,9 +103,8 @@ class GroundProgram:
         """The literal of `predicate(i, ...)` for all indexes within `shape`."""
         literals = np.full(shape, self._false)
         for atom in self.control.symbolic_atoms.by_signature(predicate, len(shape)):
-            literals[tuple([term.number for term in atom.symbol.arguments])] = (
-                atom.literal or self._false
-            )
+            index = tuple([term.number for term in atom.symbol.arguments])
+            literals[index] = atom.literal or self._false
         return literals
 
     def atoms_of(self, predicate: str, terms: Sequence[Symbol]) -> Ints:
@@ -110,13 +113,13 @@ class GroundProgram:
         return np.array([(atom and atom.literal) or self._false for atom in found], np.int64)
 
     def project(self, literals: Ints) -> None:
-        """From now on, models that agree on these count as one."""
+        """From now on, models that agree on these literals count as one."""
         with self.control.backend() as backend:
             backend.add_project(literals.tolist())
         self._settings.solve.project = "project"
 
     def keep_optimal(self) -> None:
-        """From now on, only the models that the encoding's `#minimize` finds best."""
+        """From now on, give only the models that the encoding's `#minimize` finds best."""
         if costs := [model.cost for model in self.models()]:
             self._settings.solve.opt_mode = ",".join(["enum", *map(str, costs[-1])])
 
@@ -148,6 +151,7 @@ class GroundProgram:
         assumptions = np.asarray(assume, np.int64).tolist()
         if some is None:
             return self._solve(read, assumptions, conflict_limit)
+        # A clause cannot be removed, so it is guarded by an atom that is afterwards made false.
         switch = self.claim([])
         self.require([-switch, *some.tolist()])
         try:
@@ -168,9 +172,7 @@ class GroundProgram:
     def cheapest(
         self, read: Ints, assume: Sequence[int] = (), avoid: Sequence[int] = ()
     ) -> Mask | None:
-        """As `solve`, in a model where as few of `avoid` hold, and the encoding's costs are as low,
-        as can be.
-        """
+        """The truth of `read` in a model that minimises the encoding's costs plus `avoid`."""
         with self.control.backend() as backend:
             backend.add_minimize(0, [(literal, 1) for literal in avoid])
         self._settings.solver.opt_strategy = "usc"
@@ -189,13 +191,11 @@ class GroundProgram:
         conflict_limit: int | None,
     ) -> None:
         threads = self._budget.threads
-        stages = (
-            [(1, conflict_limit)]
-            if conflict_limit or threads == 1
-            else [(1, _SOLO_CONFLICTS), (threads, None)]
-        )
-        if not models:
+        stages = [(1, _SOLO_CONFLICTS), (threads, None)]
+        if not models:  # All models are wanted, so it does not matter which comes first.
             stages = [(threads, None)]
+        elif conflict_limit or threads == 1:
+            stages = [(1, conflict_limit)]
         for workers, conflicts in stages:
             self._configure(models, "bt", workers, conflicts)
             with self.control.solve(assumptions, on_model=on_model, async_=True) as handle:
@@ -219,11 +219,12 @@ class GroundProgram:
                 yield model
 
     def vary(self, literals: Ints, seek: bool | None = None) -> Iterator[tuple[Model, Mask, Ints]]:
-        """Models, until each literal has had every value that it can, or just the value `seek`.
+        """Yield models until each literal has had every possible value, or just the value `seek`.
 
-        Each comes with the values that are new in it, and the indexes of their literals.
+        Each model comes with the values that are new in it, and the indexes of their literals.
         """
         solver = self._settings.solver
+        # Random signs and fresh starts make each model differ widely from the one before.
         solver.sign_def, solver.save_progress, solver.restart_on_model = "rnd", "0", "1"
         waiting = np.arange(len(literals))
         missing = None if seek is None else np.full(len(literals), seek)
@@ -236,17 +237,14 @@ class GroundProgram:
                 new = values == missing
                 yield model, values[new], waiting[new]
                 waiting, missing = waiting[~new], missing[~new]
-            model.context.add_clause(
-                np.where(missing, literals[waiting], -literals[waiting]).tolist()
-            )
+            some_new_value = np.where(missing, literals[waiting], -literals[waiting])
+            model.context.add_clause(some_new_value.tolist())
 
     def _configure(self, models: int, mode: str, workers: int, conflicts: int | None) -> None:
         solve = self._settings.solve
         solve.models, solve.enum_mode = str(models), mode
-        solve.parallel_mode, solve.solve_limit = (
-            f"{workers},{'compete' if models else 'split'}",
-            str(conflicts or "umax"),
-        )
+        solve.parallel_mode = f"{workers},{'compete' if models else 'split'}"
+        solve.solve_limit = str(conflicts or "umax")
 
     def _wait(self, handle: SolveHandle) -> None:
         self._budget.check()

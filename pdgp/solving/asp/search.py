@@ -20,61 +20,76 @@ from pdgp.solving.semantics import Query, Semantics
 
 
 class Search:
-    """A `Reasoner` on one program. A graph is taken as a Dung framework."""
+    """A `Reasoner` that puts every question to one logic program.
+
+    A graph is taken as a Dung framework. `_maximised` has the literals of which an extension must
+    make a maximal set true: its members for preferred semantics, its range for semi-stable and
+    stage. An extent is the set of those that a model makes true.
+    """
 
     def __init__(
         self, source: Graph | Framework, semantics: Semantics | Path, budget: Budget
     ) -> None:
-        self.program, self.literals, self._measure = _loaded(source, semantics, budget)
+        self.program, self.literals, self._maximised = _loaded(source, semantics, budget)
         self.members = self.literals["in"]
 
     def exactly(self, members: Mask) -> Ints:
+        """The assumptions under which the set is exactly `members`."""
         return np.where(members, self.members, -self.members)
 
     def find(self, query: Query | None = None, conflict_limit: int | None = None) -> Mask | None:
-        wanted = (
-            None if query is None else self.members[[query.argument]] * (1 if query.inside else -1)
-        )
-        if self._measure is None:
-            return self.program.solve(
-                self.members, () if wanted is None else wanted, None, conflict_limit
-            )
-        return self._maximal_with(self._measure, wanted)
+        wanted = self.members[:0]
+        if query:
+            wanted = self.members[[query.argument]] * (1 if query.inside else -1)
+        if self._maximised is None:
+            return self.program.solve(self.members, wanted, None, conflict_limit)
+        return self._maximal_with(self._maximised, wanted if query else None)
 
-    def greatest(self, measure: Ints, assume: Ints, some: Ints | None = None) -> Mask | None:
-        """A maximal extent of `measure` under these conditions, which the heuristic ensures."""
-        return self.program.solve(measure, assume, some)
+    def maximal_within(self, allowed: Mask) -> Mask:
+        """A maximal admissible subset of `allowed`. The semantics must be preferred."""
+        # The encoding's heuristic makes the first model maximal under the assumptions.
+        found = self.program.solve(self.members, -self.members[~allowed])
+        assert found is not None
+        return found
 
-    def _maximal_with(self, measure: Ints, wanted: Ints | None) -> Mask | None:
-        """An extension in which one of `wanted` holds. What it rules out stays ruled out."""
-        nothing = measure[:0]
-        while (extent := self.greatest(measure, nothing, wanted)) is not None:
+    def _maximal_with(self, maximised: Ints, wanted: Ints | None) -> Mask | None:
+        """An extension in which one of `wanted` holds.
+
+        The subsets of each extent that fails are excluded from the program for good.
+        """
+        # The encoding's heuristic makes each extent maximal, but only among the models that meet
+        # `wanted`. So it is enlarged without that demand, and then checked against it again.
+        while (extent := self.program.solve(maximised, (), wanted)) is not None:
             if wanted is not None:
-                larger = self.greatest(measure, measure[extent], measure[~extent])
+                larger = self.program.solve(maximised, maximised[extent], maximised[~extent])
                 extent = extent if larger is None else larger
-            if wanted is None and measure is self.members:
+            if wanted is None and maximised is self.members:
                 return extent
-            found = self.program.solve(self.members, np.where(extent, measure, -measure), wanted)
-            if found is not None:
+            same_extent = np.where(extent, maximised, -maximised)
+            if (found := self.program.solve(self.members, same_extent, wanted)) is not None:
                 return found
-            self.program.require(measure[~extent])
+            self.program.require(maximised[~extent])
         return None
 
     def extensions(self) -> Iterator[Mask]:
-        measure, program = self._measure, self.program
-        if measure is None or measure is self.members:
-            for model in program.models(steered=measure is not None):
+        maximised, program = self._maximised, self.program
+        if maximised is None or maximised is self.members:
+            for model in program.models(steered=maximised is not None):
                 yield (found := truths(model, self.members))
-                if measure is not None:
-                    model.context.add_clause(measure[~found].tolist())
+                if maximised is not None:
+                    # No subset of this extension can be another.
+                    model.context.add_clause(maximised[~found].tolist())
             return
-        while (extent := self.greatest(measure, measure[:0])) is not None:
-            for model in program.models(np.where(extent, measure, -measure)):
+        # Several extensions may share one maximal extent, so all those of each are listed.
+        while (extent := program.solve(maximised)) is not None:
+            for model in program.models(np.where(extent, maximised, -maximised)):
                 yield truths(model, self.members)
-            program.require(measure[~extent])
+            program.require(maximised[~extent])
 
     def count(self) -> int:
-        return self.program.count() if self._measure is None else sum(1 for _ in self.extensions())
+        if self._maximised is None:
+            return self.program.count()
+        return sum(1 for _ in self.extensions())
 
     def credulous(self) -> Mask:
         return self._attainable(self.members)
@@ -85,20 +100,20 @@ class Search:
     def _attainable(self, literals: Ints) -> Mask:
         """Which of these literals, one for each argument, hold in some extension."""
         seen = np.zeros(len(literals), np.bool_)
-        if self._measure is None:
+        if self._maximised is None:
             for _, _, settled in self.program.vary(literals, seek=True):
                 seen[settled] = True
             return seen
-        while (found := self._maximal_with(self._measure, literals[~seen])) is not None:
+        while (found := self._maximal_with(self._maximised, literals[~seen])) is not None:
             seen |= self.exactly(found) == literals
         return seen
 
     def verifies(self, members: Mask) -> bool:
-        measure = self.members[:0] if self._measure is None else self._measure
-        extent = self.program.solve(measure, self.exactly(members))
-        if extent is None or self._measure is None:
+        maximised = self.members[:0] if self._maximised is None else self._maximised
+        extent = self.program.solve(maximised, self.exactly(members))
+        if extent is None or self._maximised is None:
             return extent is not None
-        return self.program.solve(measure[:0], measure[extent], measure[~extent]) is None
+        return self.program.solve(maximised[:0], maximised[extent], maximised[~extent]) is None
 
 
 def _loaded(source: Graph | Framework, semantics: Semantics | Path, budget: Budget) -> Loaded:
@@ -109,9 +124,6 @@ def _loaded(source: Graph | Framework, semantics: Semantics | Path, budget: Budg
     from pdgp.solving.asp.own_semantics import load_own
 
     assert isinstance(source, Framework), "only the shortcuts make graphs, and an edit drops them"
-    files = (
-        map(encoding_path, encodings_of(semantics))
-        if isinstance(semantics, Semantics)
-        else [semantics]
-    )
-    return load_own(source, Encoding(files), budget)
+    if isinstance(semantics, Path):
+        return load_own(source, Encoding([semantics]), budget)
+    return load_own(source, Encoding(map(encoding_path, encodings_of(semantics))), budget)

@@ -15,16 +15,16 @@ from zlib import crc32
 from pdgp.support.files import shipped
 
 CHECKSUMS = {"solving": 2810571879, "solving/values": 1500158402}
-"""Of each folder's rules. Change one only when the shortcuts hold for the new rules too."""
+"""The checksum of each folder as shipped. Update one only if the shortcuts still hold."""
 
 
 def encoding_path(name: str) -> Path:
-    """For a name such as `solving/stable`."""
+    """The path of a shipped encoding, given a name such as `solving/stable`."""
     return shipped("encodings") / f"{name}.lp"
 
 
 def checksum(folder: str) -> int:
-    """Comments and layout make no difference to it."""
+    """A checksum of a folder's rules, which ignores line comments and spacing."""
     texts = (path.read_bytes() for path in sorted((shipped("encodings") / folder).glob("*.lp")))
     return crc32(b" ".join(re.sub(rb"%(?!\*).*", b"", b"\n".join(texts)).split()))
 

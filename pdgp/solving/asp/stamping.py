@@ -36,6 +36,7 @@ class Template(Observer):
         self._hints.append((atom, type_, bias, priority, list(condition)))
 
     def mentions(self, atom: str) -> bool:
+        """Whether any rule or heuristic uses this atom."""
         parts = [part for _, head, body in self._rules for part in (head, body)]
         parts += ([hinted, *condition] for hinted, *_, condition in self._hints)
         return any(self.atoms.get(atom, 0) in map(abs, part) for part in parts)
@@ -58,12 +59,11 @@ class Template(Observer):
         with program.control.backend() as backend:
             for choice, head, body in self._rules:
                 if choice and not body:
-                    backend.add_rule(
-                        np.ravel([copies[atom] for atom in head]).tolist(), choice=True
-                    )
+                    choices = np.ravel([copies[atom] for atom in head])
+                    backend.add_rule(choices.tolist(), choice=True)
                 elif body or len(head) != 1 or head[0] in read:  # Else an idle fact, like arg(0).
-                    for its in budget.checking(zip(copied(head), copied(body), strict=True)):
-                        backend.add_rule(*its, choice)
+                    for rule_copy in budget.checking(zip(copied(head), copied(body), strict=True)):
+                        backend.add_rule(*rule_copy, choice)
             for atom, kind, bias, priority, condition in self._hints:
                 hinted = zip(copies[atom].tolist(), copied(condition), strict=True)
                 for each, its_condition in budget.checking(hinted):

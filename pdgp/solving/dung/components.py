@@ -1,4 +1,9 @@
-"""Searching a framework of many components a few at a time, from upstream down."""
+"""Searching a framework a few strongly connected components at a time, from upstream down.
+
+A component is upstream of those that it attacks. Stable and preferred semantics are SCC-recursive
+(Baroni, Giacomin and Guida 2005): what a component may accept depends only on the labels upstream.
+Each search has a fixed cost, so consecutive small components are searched together, as a batch.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +16,16 @@ from pdgp.solving.budget import Budget
 from pdgp.solving.dung.grounded import downstream_of
 from pdgp.solving.semantics import Query, Semantics
 
-BATCH, _MOST_BATCHES, _MOST_BRANCHES = 120, 256, 500
+BATCH = 120
+"""About how many arguments a batch has, unless that would make too many batches."""
+_MOST_BATCHES, _MOST_BRANCHES = 256, 500
 
 
 def batches_of(graph: Graph) -> Ints | None:
-    """Number runs of small components together, upstream first. None if one component dominates."""
+    """The number of each argument's batch. No argument attacks one in an earlier batch.
+
+    None if one component has over half of the arguments, as splitting would then gain little.
+    """
     components = graph.components()
     if 2 * (sizes := np.bincount(components)).max() > graph.size:
         return None
@@ -27,10 +37,11 @@ def batches_of(graph: Graph) -> Ints | None:
 def backtrack_over_batches(
     graph: Graph, batches: Ints, semantics: Semantics, query: Query | None, budget: Budget
 ) -> Mask | None:
-    """A stable or preferred extension that meets the query, by trying each batch's in turn.
+    """A stable or preferred extension that meets the query, by backtracking over each batch's.
 
-    It suits hard components, which have few extensions, and gives up if there are many. A choice
-    matters downstream only by what it defeats or leaves undefeated there, so none is tried twice.
+    This suits hard components, which have few extensions. It raises `ConflictLimitError` if there
+    are many. A choice matters downstream only by which arguments there it defeats, and which it
+    leaves attacked by an undecided argument, so choices that agree on those are tried once.
     """
     last, tried = int(batches.max()), set[tuple[int, bytes, bytes]]()
 
@@ -38,8 +49,8 @@ def backtrack_over_batches(
         if batch > last:
             return members
         done, defeated = batches < batch, graph.image(members)
-        lingering = graph.image(done & ~members & ~defeated)
-        if (key := (batch, defeated[~done].tobytes(), lingering[~done].tobytes())) in tried:
+        undecided_attacks = graph.image(done & ~members & ~defeated)
+        if (key := (batch, defeated[~done].tobytes(), undecided_attacks[~done].tobytes())) in tried:
             return None
         tried.add(key)
         if len(tried) > last + _MOST_BRANCHES:
@@ -48,11 +59,9 @@ def backtrack_over_batches(
         rest, left = downstream_of(graph.induced(part), done[part], members[part])
         for count, found in enumerate(Search(rest, semantics, budget).extensions()):
             chosen = members | graph.mask(part.nonzero()[0][left][found])
-            fits = (
-                not query
-                or batches[query.argument] != batch
-                or chosen[query.argument] == query.inside
-            )
+            fits = True
+            if query and batches[query.argument] == batch:
+                fits = chosen[query.argument] == query.inside
             if fits and (whole := extended(chosen, batch + 1)) is not None:
                 return whole
             if count > _MOST_BRANCHES:
@@ -69,34 +78,31 @@ def stable_in_batches(
     budget: Budget,
     conflict_limit: int | None = None,
 ) -> Mask | None:
-    """A stable extension, given batches of arguments that never attack an earlier batch.
+    """A stable extension that meets the query, found one batch at a time.
 
-    Each is settled in turn. One that cannot be is tried again with as many arguments again from
-    those before it. If it fails with all of them, nothing later could have helped.
+    Stable semantics is not directional: a choice upstream may leave a batch with no extension. That
+    batch is then searched together with those before it, in a window that at least doubles each
+    time, or reaches the first batch. If that last window fails too, the framework has no such
+    extension. `conflict_limit` applies only to windows of several batches.
     """
-    members, settled = graph.mask([]), list[int]()
+    members, window_starts = graph.mask([]), list[int]()
+    # before[n] is the number of arguments in the batches before batch n.
     before = np.concatenate(([0], np.bincount(batches).cumsum()))
     for last in range(len(before) - 1):
         first = last
         while True:
             window = (first <= batches) & (batches <= last)
-            found = _stable_within(
-                graph,
-                members & ~window,
-                window,
-                query,
-                budget,
-                conflict_limit if first < last else None,
-            )
+            limit = conflict_limit if first < last else None
+            found = _stable_within(graph, members & ~window, window, query, budget, limit)
             if found is not None:
                 break
-            if not settled:
+            if not window_starts:
                 return None
-            goal = 2 * before[first] - before[last + 1]
-            while settled and before[first] > goal:
-                first = settled.pop()
+            doubled_start = 2 * before[first] - before[last + 1]
+            while window_starts and before[first] > doubled_start:
+                first = window_starts.pop()
         members = found
-        settled.append(first)
+        window_starts.append(first)
     return members
 
 
@@ -112,8 +118,6 @@ def _stable_within(
     left = window & ~graph.image(members)
     if query and query.inside and window[query.argument] and not left[query.argument]:
         return None
-    local = None
-    if query and left[query.argument]:
-        local = Query(int(left[: query.argument].sum()), query.inside)
+    local = query.within(left) if query and left[query.argument] else None
     found = Search(graph.induced(left), Semantics.STABLE, budget).find(local, conflict_limit)
-    return None if found is None else members | graph.mask(left.nonzero()[0][found])
+    return None if found is None else members | graph.lifted(left, found)

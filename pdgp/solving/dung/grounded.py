@@ -30,7 +30,11 @@ def grounded_labelling(graph: Graph, admissible: Mask | None = None) -> PartialL
 
 
 def greedy_labelling(graph: Graph, admissible: Mask | None = None) -> PartialLabelling:
-    """A larger complete extension: it also takes any argument that defends itself."""
+    """A complete extension that also takes, greedily, arguments that defend themselves.
+
+    An argument that attacks its attacker back needs no defender, so only one-way attacks and
+    self-attacks can keep it out.
+    """
     one_way = ~graph.returned() | (graph.sources == graph.targets)
     return _propagate(graph, graph.with_edges(one_way), admissible)[0]
 
@@ -43,10 +47,14 @@ def acceptance_order(graph: Graph) -> list[int]:
 def _propagate(
     graph: Graph, threats: Graph, admissible: Mask | None
 ) -> tuple[PartialLabelling, list[int]]:
-    """Accept each argument once all that threaten it are defeated."""
+    """Accept each argument once all its attackers in `threats` are defeated.
+
+    Returns the labelling, and the arguments in the order in which they became acceptable.
+    """
     counts = np.bincount(threats.targets, minlength=graph.size)
     queue = [] if admissible is None else admissible.nonzero()[0].tolist()
     queue += (counts == 0).nonzero()[0].tolist()
+    # Single items are much quicker to reach through memoryviews (`.data`) than through numpy.
     labels, waiting = bytearray(graph.size), counts.data
     starts, targets = graph.starts.data, graph.targets.data
     threat_starts, threatened = threats.starts.data, threats.targets.data

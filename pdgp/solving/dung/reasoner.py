@@ -1,6 +1,7 @@
 """Reasoning about Dung frameworks: take out the grounded extension, then search what is left.
 
-clingo is imported only if something is left.
+Every complete extension includes the grounded one (Dung 1995), so only the arguments that it leaves
+undecided, the core, need a search. clingo is imported only if there are any.
 """
 
 from __future__ import annotations
@@ -22,10 +23,12 @@ if TYPE_CHECKING:
 
 
 def dung_reasoner(graph: Graph, semantics: Semantics, budget: Budget) -> Reasoner:
+    """The reasoner for a Dung framework, after the reductions that its semantics allows."""
     if semantics is Semantics.GROUNDED:
         return Unique(grounded_labelling(graph).members)
     reduced = _Reduced(graph, semantics, budget)
     if not reduced.core.size:
+        # With nothing undecided, the grounded extension is stable and the only complete one.
         return Unique(reduced.grounded.members)
     if semantics is Semantics.IDEAL:
         return Unique(reduced.grounded.merged(_ideal(reduced.core, budget)[0]))
@@ -49,14 +52,11 @@ def _ideal(graph: Graph, budget: Budget) -> tuple[Mask, Mask]:
     """
     credulous = _search(graph, Semantics.ADMISSIBLE, budget).credulous()
     unopposed = credulous & ~graph.image(credulous)
-    search = _search(graph, Semantics.PREFERRED, budget)
-    ideal = search.greatest(search.members, -search.members[~unopposed])
-    assert ideal is not None
-    return ideal, unopposed
+    return _search(graph, Semantics.PREFERRED, budget).maximal_within(unopposed), unopposed
 
 
 class _Reduced:
-    """The extensions are the grounded one joined to each extension of the undecided `core`."""
+    """A reasoner that searches only the `core`, and adds the grounded extension to its answers."""
 
     def __init__(self, graph: Graph, semantics: Semantics, budget: Budget) -> None:
         self._graph = graph
@@ -64,11 +64,8 @@ class _Reduced:
         self._budget = budget
         # Sets under these three semantics need not include the grounded extension.
         whole = semantics in (Semantics.CONFLICT_FREE, Semantics.ADMISSIBLE, Semantics.STAGE)
-        self.grounded = (
-            PartialLabelling(graph.mask([]), ~graph.mask([]))
-            if whole
-            else grounded_labelling(graph)
-        )
+        unlabelled = PartialLabelling(graph.mask([]), ~graph.mask([]))
+        self.grounded = unlabelled if whole else grounded_labelling(graph)
         self.core = graph.induced(self.grounded.undecided)
 
     @cached_property
@@ -78,25 +75,20 @@ class _Reduced:
     def find(self, query: Query | None = None) -> Mask | None:
         if query and not self.grounded.undecided[query.argument]:
             return self.find() if self.grounded.members[query.argument] == query.inside else None
-        if query:
-            query = Query(int(self.grounded.undecided[: query.argument].sum()), query.inside)
-        found = self._find_in_core(query)
+        found = self._find_in_core(query and query.within(self.grounded.undecided))
         return None if found is None else self.grounded.merged(found)
 
     def _find_in_core(self, query: Query | None) -> Mask | None:
         core, semantics, budget = self.core, self._semantics, self._budget
         holding = query is not None and query.inside
-        if (
-            semantics in (Semantics.CONFLICT_FREE, Semantics.ADMISSIBLE, Semantics.COMPLETE)
-            and not holding
-        ):
+        # The empty set is complete here, as the core's grounded extension is empty.
+        allows_empty = (Semantics.CONFLICT_FREE, Semantics.ADMISSIBLE, Semantics.COMPLETE)
+        if semantics in allows_empty and not holding:
             return core.mask([])
-        if (
-            semantics is Semantics.STABLE
-            and query is None
-            and not (guess := greedy_labelling(core)).undecided.any()
-        ):
-            return guess.members
+        if semantics is Semantics.STABLE and query is None:
+            guess = greedy_labelling(core)  # Tried here too, as success avoids importing clingo.
+            if not guess.undecided.any():
+                return guess.members
 
         from pdgp.solving.dung import witnesses
 
@@ -108,6 +100,9 @@ class _Reduced:
             return witnesses.preferred(core, budget)
         if not holding:
             return witnesses.preferred_without(core, query.argument, budget)
+        # Every admissible set extends to a preferred extension, which is complete (Dung 1995). So
+        # credulous acceptance is the same under all three, and admissible sets are the easiest to
+        # find.
         found = witnesses.admissible_with(core, query.argument, budget)
         if found is None or semantics is Semantics.ADMISSIBLE:
             return found
@@ -119,7 +114,7 @@ class _Reduced:
         return map(self.grounded.merged, self._search.extensions())
 
     def count(self) -> int:
-        """Parts with no attack between them are counted apart, and equal parts only once."""
+        """Multiply the counts of the weakly connected components, counting equal ones only once."""
 
         @cache
         def count_part(size: int, edges: bytes) -> int:
@@ -129,29 +124,41 @@ class _Reduced:
         return prod(count_part(size, edges.tobytes()) for size, edges in self.core.parts())
 
     def credulous(self) -> Mask:
-        weaker = self._semantics in (Semantics.COMPLETE, Semantics.PREFERRED)
-        search = _search(self.core, Semantics.ADMISSIBLE, self._budget) if weaker else self._search
+        # Admissible sets hold the same arguments as these extensions do, and are easier to find.
+        via_admissible = self._semantics in (Semantics.COMPLETE, Semantics.PREFERRED)
+        search = (
+            _search(self.core, Semantics.ADMISSIBLE, self._budget)
+            if via_admissible
+            else self._search
+        )
         found = search.credulous()
+        # A stable extension of the core cannot be empty, so this means that there is none.
         no_extension = self._semantics is Semantics.STABLE and not found.any()
         return self._graph.mask([]) if no_extension else self.grounded.merged(found)
 
     def sceptical(self) -> Mask:
         if self._semantics is Semantics.PREFERRED:
             return self.grounded.merged(self._in_all_preferred())
+        # The grounded extension is the least complete one.
         if self._semantics is Semantics.COMPLETE:
             return self.grounded.members
         found = self._search.sceptical()
+        # The core has attacks, so all of it is accepted only if it has no extension.
         no_extension = self._semantics is Semantics.STABLE and found.all()
         return ~self._graph.mask([]) if no_extension else self.grounded.merged(found)
 
     def _in_all_preferred(self) -> Mask:
+        """The core's sceptically preferred arguments.
+
+        They include the ideal extension, and no admissible set attacks them. Only the arguments
+        between those bounds are queried, and each counterexample rules out all that it omits.
+        """
         ideal, candidates = _ideal(self.core, self._budget)
         for argument in (candidates & ~ideal).nonzero()[0].tolist():
-            if (
-                candidates[argument]
-                and (rival := self._find_in_core(Query(argument, False))) is not None
-            ):
-                candidates &= rival
+            if candidates[argument]:
+                counterexample = self._find_in_core(Query(argument, inside=False))
+                if counterexample is not None:
+                    candidates &= counterexample
         return candidates
 
     def verifies(self, members: Mask) -> bool:

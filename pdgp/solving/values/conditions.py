@@ -42,10 +42,8 @@ class OrderCondition(NamedTuple):
             for better, worse in sorted(case.steps):
                 under.setdefault(better, []).append(worse)
             top, *others = under
-            parts = [
-                _outranks(under[top]),
-                *(f"{each} {_outranks(under[each])}" for each in others),
-            ]
+            parts = [_outranks(under[top])]
+            parts += (f"{each} {_outranks(under[each])}" for each in others)
             clauses.setdefault((" and ".join(parts), case if others else None), []).append(top)
         return "; or ".join(
             f"when {listed(sorted(tops), 'or', 99)} {rest}" for (rest, _), tops in clauses.items()
@@ -75,20 +73,16 @@ class _Orders:
         """An order that meets the assumptions, with as few of `avoid` as can be."""
         count = len(self.values)
         read = self._over[:count, :count].ravel()
-        found = (
-            self.program.cheapest(read, assume, avoid)
-            if avoid
-            else self.program.solve(read, assume)
-        )
-        return (
-            None
-            if found is None
-            else [self.values[n] for n in np.argsort(-found.reshape(count, count).sum(axis=1))]
-        )
+        program = self.program
+        found = program.cheapest(read, assume, avoid) if avoid else program.solve(read, assume)
+        if found is None:
+            return None
+        outranked = found.reshape(count, count).sum(axis=1)
+        return [self.values[n] for n in np.argsort(-outranked)]
 
 
 def _ancestry(framework: ValueFramework, argument: str, audience: Audience) -> ValueFramework:
-    """Just the arguments that can bear on this one."""
+    """The sub-framework of an argument and its ancestors, which alone decide its status."""
     graph: Graph = framework.for_audience(audience).graph
     kept = graph.mask(graph.reverse.reachable(framework.position(argument)))
     names = framework.names(kept)
@@ -112,6 +106,7 @@ def acceptance_condition(
     given = framework.chosen_audience(audience)
     part = _ancestry(framework, argument, given)
     values = list(dict.fromkeys(part.values.values()))
+    # Two programs, as `search` is told to exclude each case found and `judge` must see all orders.
     search, judge = (_Orders(part, argument, given, values) for _ in range(2))
     cases: list[Audience] = []
     while (order := search.order([search.accepts])) is not None:
@@ -119,15 +114,15 @@ def acceptance_condition(
             return OrderCondition(None, estimated_share(part, argument))
         cases.append(_weakest(judge, order, given))
         search.program.require([-literal for literal in search.literals(cases[-1].steps)])
+    # Drop each case whose orders all fit the other cases.
     for case in list(cases):
         cover = _Orders(part, argument, given, values)
         for other in (other for other in cases if other is not case):
             cover.program.require([-literal for literal in cover.literals(other.steps)])
         if cover.order(cover.literals(case.steps)) is None:
             cases.remove(case)
-    return OrderCondition(
-        tuple(sorted(cases, key=str)), exact_share(cases, given) or estimated_share(part, argument)
-    )
+    share = exact_share(cases, given) or estimated_share(part, argument)
+    return OrderCondition(tuple(sorted(cases, key=str)), share)
 
 
 def _weakest(judge: _Orders, order: list[str], given: Audience) -> Audience:
@@ -151,20 +146,15 @@ def fewest_swaps(
     Each is (the value that rises, the one that it passes). None if no order flips it.
     """
     part = _ancestry(framework, argument, fixed)
-    orders = _Orders(
-        part,
-        argument,
-        fixed,
-        list(dict.fromkeys([*part.values.values(), *part.value_names, *order])),
-    )
+    values = list(dict.fromkeys([*part.values.values(), *part.value_names, *order]))
+    orders = _Orders(part, argument, fixed, values)
     pairs = list(combinations(order, 2))
     accepted = orders.order([orders.accepts, *orders.literals(pairs)]) is not None
-    target = orders.order(
-        [-orders.accepts if accepted else orders.accepts],
-        orders.literals([pair[::-1] for pair in pairs]),
-    )
+    inversions = orders.literals([(low, high) for high, low in pairs])
+    target = orders.order([-orders.accepts if accepted else orders.accepts], inversions)
     if target is None:
         return None
+    # Swapping neighbours that stand the wrong way round takes one swap for each inversion.
     current, swaps = list(order), []
     while wrong := [
         n

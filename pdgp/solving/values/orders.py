@@ -66,6 +66,7 @@ def survey(
     unused = Audience(audience.steps, framework.value_names)
 
     orders: list[Order | None] = [None]
+    # For each argument, the index in `orders` of one under which it is in (row 0) or out (row 1).
     found_in = np.zeros((2, len(names)), np.int64)
     for model, held, settled in program.vary(out[asked]):
         winners = np.where(truths(model, over[pairs]), *pairs)
@@ -92,9 +93,10 @@ def _completed(ranking: list[str], audience: Audience) -> Order:
 def ranking_program(
     framework: ValueFramework, audience: Audience, values: list[str], semantics: str, budget: Budget
 ) -> tuple[GroundProgram, Ints, Ints]:
-    """The program, with its literals for `out/1` and, as a square array, `over/2`.
+    """A program whose models each choose a total order of values and label the arguments.
 
-    It ranks `values`, which must begin with those that arguments have, in the framework's order.
+    Returns it with its literals for `out/1` and, as a square array, `over/2`. It ranks `values`,
+    which must begin with those that arguments have, in the framework's order.
     """
     graph, number = framework.for_audience(audience).graph, framework.value_numbers
     components = _cyclic_components(graph, number, unvalued=len(framework.value_names))
@@ -117,6 +119,7 @@ def ranking_program(
         facts += "".join(f"component({each},{components[each]})." for each in cyclic)
         program = GroundProgram(budget, encoding, facts)
         return program, program.atoms("out", graph.size), program.atoms("over", side, side)
+    # No order leaves a cycle of defeats, so one rule for each attack will do, and can be stamped.
     program = GroundProgram(budget, including("solving/values/orders"), facts)
     out, over = program.fresh(graph.size), program.atoms("over", side, side)
     one_attack = "att(a,b,v,w). #external out(a). #external over(w,v)."
