@@ -1,11 +1,15 @@
 """The thesis's Journey experiment (Chapters 6 and 7), run afresh.
 
 The thesis says which plans and beliefs are flawed in each case, and of what kind, but not which
-elements. Those are chosen here. No run depends on the published results.
+elements. Those are chosen here.
+
+One input comes from the published results: the order that breaks ties between plans is read off
+Table 7.7. With it, 37 of the 40 runs match the thesis. With the plans in their own order, 30 do.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -150,6 +154,31 @@ def _runs(job: tuple[str, int]) -> Result:
             [*job, starter, policy, strategy, played.proposals, played.agreed, played.questions]
         )
     return {"runs": rows}
+
+
+def own_order_runs() -> list[JourneyRun]:
+    """The thesis's 40 runs with ties broken from PL1 to PL6, which owes nothing to its results.
+
+    One strategy is enough, as a strategy changes only the number of questions.
+    """
+    runs, strategy = [], STRATEGIES[0]
+    for job in product(_FLAWED_PLANS, PREFERENCES):
+        fitted = journey_scenario(*job)
+        scenario = replace(fitted, plans=dict(sorted(fitted.plans.items())))
+        for starter in scenario.agents:
+            played = simulate(scenario, starter=starter, policy="thesis", strategy=strategy)
+            result = (list(played.proposals), played.agreed, played.questions)
+            runs.append(JourneyRun(*job, starter, "thesis", strategy, *result))
+    return runs
+
+
+def count_matching(runs: Iterable[JourneyRun]) -> int:
+    """How many of the thesis's 40 runs these repeat, in both proposals and outcome."""
+    ours, theirs = (
+        {(*run[:4], *run.proposals, run.agreed) for run in table}
+        for table in (runs, published_runs())
+    )
+    return len(ours & theirs)
 
 
 def published_runs() -> list[JourneyRun]:

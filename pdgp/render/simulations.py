@@ -9,7 +9,13 @@ from pdgp.agents.deliberation.simulation import DeliberationResult
 from pdgp.agents.pdgp.simulation import Simulation
 from pdgp.agents.scenario_dialogues import ProposalResult
 from pdgp.dialogue.protocol import AnyProtocol
-from pdgp.experiments.journey import STRATEGIES, JourneyRun, published_runs
+from pdgp.experiments.journey import (
+    STRATEGIES,
+    JourneyRun,
+    count_matching,
+    own_order_runs,
+    published_runs,
+)
 from pdgp.experiments.sweeps import Estimate, SweepRun
 from pdgp.protocols.pdgp.moves import Locution
 from pdgp.render.plots import line_chart
@@ -66,10 +72,12 @@ def simulation_json(simulation: Simulation | DeliberationResult | JourneyRun) ->
 
 def journey_json(runs: Sequence[JourneyRun]) -> dict[str, object]:
     tables = {"runs": runs, "published": published_runs()}
-    return {
+    listings = {
         name: [run._asdict() | simulation_json(run) for run in rows]
         for name, rows in tables.items()
     }
+    matching = {"thesis_order": count_matching(runs), "own_order": count_matching(own_order_runs())}
+    return {**listings, "matching": matching}
 
 
 def _offers(offers: Sequence[ProposalResult]) -> str:
@@ -111,8 +119,10 @@ def journey_text(runs: Sequence[JourneyRun]) -> str:
             )
         )
     summary = [
-        f"Questions are for {'/'.join(STRATEGIES)}. {sum(not row[4] for row in rows)} "
-        f"of {len(rows) - 1} runs match the published ones."
+        f"Questions are for {'/'.join(STRATEGIES)}. {count_matching(runs)} "
+        f"of {len(rows) - 1} runs match the published ones.",
+        "That is with ties broken as in the thesis's Table 7.7. "
+        f"With the plans in their own order, {count_matching(own_order_runs())} match.",
     ]
     for policy in ("thesis", "fair"):
         mine = [run for run in runs if run.policy == policy]
