@@ -28,6 +28,16 @@ CHOICES = {
 }
 FACTS = list(product(CHOICES, FIRMS))
 VALUES = ["thrift", "speed", "safety", "jobs"]
+WORLD = {
+    **{("licensed", firm): True for firm in FIRMS},
+    **dict(zip((("price", firm) for firm in FIRMS), (10, 24, 40), strict=True)),
+    **dict(zip((("days", firm) for firm in FIRMS), (5, 3, 1), strict=True)),
+}
+SPEED = {"speed": {"promoted": "(<= (total-time) 10)"}}
+
+
+def hiring(firm, **more):
+    return {"steps": f"(hire {firm} roof)\n(hire {firm} wall)", **more}
 
 
 def written(fact, value):

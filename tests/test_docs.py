@@ -4,7 +4,6 @@ import ast
 import inspect
 import os
 import re
-import shutil
 import signal
 import socket
 import subprocess
@@ -14,10 +13,13 @@ from pathlib import Path
 
 import pytest
 import workshop
+from effort import scaled
+from prerequisites import program
 
 import pdgp
 from pdgp.cli.app import app
 from pdgp.critique.questions import catalogue
+from pdgp.experiments import journey
 from pdgp.render.findings import question_rows
 from pdgp.render.protocols import rule_rows, stage_diagram
 
@@ -125,8 +127,7 @@ SCRIPTS = [
 @pytest.mark.parametrize(("page", "script"), SCRIPTS)
 def test_scripts(page, script, tmp_path, monkeypatch):
     for tool in {"curl", "jq"} & set(re.findall(r"\w+", script)):
-        if not shutil.which(tool):
-            pytest.skip(f"{tool} is not installed")
+        program(tool)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("no_proxy", "localhost")
@@ -154,12 +155,16 @@ HELP_EXAMPLES = [
 
 
 @pytest.mark.parametrize("line", HELP_EXAMPLES)
-def test_examples_in_help(line, cli):
+def test_examples_in_help(line, cli, monkeypatch):
+    monkeypatch.setattr(
+        journey, "PREFERENCES", scaled(journey.PREFERENCES, {1: journey.PREFERENCES[1]})
+    )
+    line += scaled("", " --points 1") if " audit " in line else ""
     Path("domain.pddl").write_text(workshop.DOMAIN)
     Path("problem.pddl").write_text(workshop.PROBLEM)
     for name in ("plan.txt", "fast.plan", "safe.plan"):
         Path(name).write_text(workshop.PLAN)
-    outcome = cli(line.replace("--runs 20", "--runs 1"))
+    outcome = cli(line.replace("--runs 20", "--runs 1" + scaled("", " --plans 2 --steps 2-4")))
     assert outcome.status == 0, outcome.err
 
 

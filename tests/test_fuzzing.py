@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 import workshop
-from planning.test_validation import ADL, ADL_PROBLEM
+from effort import scaled
+from lift import ADL, ADL_PROBLEM
 
 import pdgp
 from pdgp.render.dialogues import check_json, check_text
@@ -54,7 +55,7 @@ def damaged(text, count):
 
 def outcomes(job, text, count=400):
     seen = set()
-    for each in damaged(text, count):
+    for each in damaged(text, scaled(count, count // 5)):
         try:
             job(each)
             seen.add("read")

@@ -1,31 +1,15 @@
-"""Simulated dialogues against `evaluate`, the referee, and the thesis's published runs."""
+"""Simulated dialogues against `evaluate` and the referee."""
 
-import csv
-import os
-import signal
-import subprocess
-import sys
-import time
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import workshop
+from effort import scaled
 from hypothesis import given, settings, strategies as st
+from recipes import RECIPES
 
 import pdgp
 from pdgp import Locution, Recipe
-
-RECIPES = st.builds(
-    Recipe,
-    agents=st.integers(2, 6),
-    plans=st.integers(1, 6),
-    steps=st.just((2, 4)),
-    values=st.integers(1, 3),
-    conflict=st.sampled_from([0, 0.1, 0.3, 0.6]),
-    evidence=st.sampled_from([0, 0.5, 0.9, 1]),
-    seed=st.integers(0, 10**6),
-)
 
 
 def checked(simulation, scenario):
@@ -39,7 +23,7 @@ def checked(simulation, scenario):
     return transcript
 
 
-@settings(max_examples=80)
+@settings(max_examples=scaled(80))
 @given(RECIPES, st.booleans(), st.booleans())
 def test_fair_play_reaches_the_recommended_plan_whoever_starts(recipe, trusting, partial):
     scenario = recipe.scenario()
@@ -82,7 +66,7 @@ def test_examples_under_every_strategy(example, strategy):
 
 def test_every_rejection_rests_on_an_attack_that_was_made_and_stands():
     rejections = 0
-    for seed in range(10):
+    for seed in range(scaled(10, 3)):
         scenario = Recipe(3, seed=seed).scenario()
         played = pdgp.simulate(scenario)
         for line, move in enumerate(played.moves):
@@ -94,7 +78,7 @@ def test_every_rejection_rests_on_an_attack_that_was_made_and_stands():
                     != "accepted"
                 )
                 rejections += 1
-    assert rejections > 20
+    assert rejections > scaled(20, 6)
 
 
 def test_an_agent_is_given_nothing_private():
@@ -188,84 +172,3 @@ def test_users_can_supply_a_strategy_or_an_agent():
     assert pdgp.simulate(journey, players={"Paul": Quitter()}).agreed is None
     with pytest.raises(pdgp.InputError, match="only speak for itself"):
         pdgp.simulate(journey, players={"Paul": Impostor()})
-
-
-@pytest.fixture(scope="module")
-def journey_runs():
-    return pdgp.journey_experiment()
-
-
-def test_the_journey_experiment(reference, journey_runs):
-    with (reference / "thesis/journey_results.csv").open() as table:
-        published = {
-            (r["case"], int(r["preference"]), r["starter"]): r for r in csv.DictReader(table)
-        }
-    differing = set()
-    for run in journey_runs:
-        row, offers = published[run[:3]], " ".join(map(":".join, run.proposals))
-        if run.policy == "thesis" and (offers, run.agreed or "none") != (
-            row["corrected_proposals"],
-            row["corrected_selected"],
-        ):
-            differing.add(run[:3])
-    assert differing == {("B", 4, "John"), ("C", 4, "John"), ("C", 1, "Paul")}
-
-
-def test_under_fair_play_the_starter_never_matters_in_journey(journey_runs):
-    outcomes = {(*run[:2], run.agreed) for run in journey_runs if run.policy == "fair"}
-    assert len(outcomes) == 20
-    for case, preference, agreed in outcomes:
-        assert pdgp.evaluate(pdgp.journey_scenario(case, preference)).recommended in (agreed, None)
-
-
-def test_commands(cli):
-    assert cli("pdgp generate scenario --agents 3 --plans 4 --steps 3-5 --seed 1 -o g").status == 0
-    assert (
-        cli("pdgp simulate g/scenario.toml -o t.dialogue --json").json["agreed"]
-        == cli("pdgp check t.dialogue --json").json["agreed"]
-    )
-    assert (
-        cli(
-            "pdgp experiment sweep --agents 2 --conflict "
-            "0.1,0.2 --evidence 0.5 --plans 3 --runs 2 -o out"
-        ).status
-        == 0
-    )
-    assert len(Path("out/results.csv").read_text().splitlines()) == 5
-    assert Path("out/questions.svg").read_text().count("<polyline") == 4
-
-
-def test_a_sweep_on_a_cluster_survives_a_killed_worker(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    grid = {"agents": [2, 3], "conflict": [0.1], "evidence": [0.5], "plans": 6, "runs": 10}
-    with distributed.LocalCluster(
-        n_workers=0, host="127.0.0.1", dashboard_address=None, processes=False, protocol="tcp"
-    ) as cluster:
-        address = cluster.scheduler_address
-        options = [
-            "--no-nanny",
-            "--no-dashboard",
-            "--nthreads=1",
-            "--host=127.0.0.1",
-            f"--local-directory={tmp_path}",
-        ]
-        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options]
-        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
-
-        def kill_one_midway(done, _):
-            if done == 5:
-                os.kill(workers[0].pid, signal.SIGKILL)
-
-        try:
-            deadline = time.monotonic() + 60
-            while len(cluster.scheduler.workers) < 2 and time.monotonic() < deadline:
-                time.sleep(0.1)
-            assert len(cluster.scheduler.workers) == 2
-            on_cluster = pdgp.sweep(**grid, scheduler=address, progress=kill_one_midway)
-            assert workers[0].wait(10) == -signal.SIGKILL
-        finally:
-            for worker in workers:
-                worker.kill()
-                worker.wait()
-    assert len(on_cluster) == 20
-    assert on_cluster == pdgp.sweep(**grid, workers=2)

@@ -6,6 +6,7 @@ from itertools import islice
 from random import Random
 
 import pytest
+from effort import scaled
 
 import pdgp
 
@@ -36,7 +37,7 @@ def test_a_silent_stranger_proposes_and_objects_to_nothing():
     assert played.agreed == "PL1" != pdgp.deliberate(journey).agreed
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(scaled(25)))
 def test_our_deliberator_stays_legal_and_lets_no_plan_that_it_rejects_pass(seed):
     journey = pdgp.read_scenario("example:journey")
     options = (

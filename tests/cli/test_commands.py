@@ -1,35 +1,17 @@
 """The commands: their output, exit statuses and refusals."""
 
-import csv
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
-import workshop
+from referees import PDGP
 
 import pdgp
 from pdgp.cli.app import app
-from pdgp.experiments.runner import run_jobs
-
-PDGP = [sys.executable, "-m", "pdgp"]
-
-
-@pytest.fixture
-def files(cli):
-    texts = {
-        "d.pddl": workshop.DOMAIN,
-        "p.pddl": workshop.PROBLEM,
-        "good.plan": workshop.PLAN,
-        "bad.plan": "0: (light)",
-    }
-    for name, text in {**texts, "g.af": "p af 5\n# c\n1 2\n2 4\n4 5\n5 4\n5 5\n"}.items():
-        Path(name).write_text(text)
 
 
 @pytest.mark.parametrize("command", app.list_commands(None))
@@ -91,15 +73,6 @@ def test_validate(cli, files):
     assert (bad.status, bad.json["faults"][0]["question"]) == (1, "CQPP-04")
     assert "durations match within 0.001" in cli("pdgp validate d.pddl p.pddl good.plan").out
     assert cli("pdgp validate d.pddl p.pddl good.plan --epsilon 0.01").status == 1
-
-
-def test_init_writes_a_scenario_that_evaluates(cli, files):
-    assert cli("pdgp init d.pddl p.pddl good.plan bad.plan -o out/s.toml").status == 0
-    assert cli("pdgp evaluate out/s.toml --json").json["recommended"] == "good"
-    assert cli("pdgp init d.pddl p.pddl good.plan -o out/s.toml").status == 2
-    draft = Path("out/s.toml")
-    draft.write_text(draft.read_text().replace("# believes", "believes"))
-    assert cli("pdgp evaluate out/s.toml --json").json["recommended"] is None
 
 
 def test_critique(cli):
@@ -164,59 +137,6 @@ def test_iccma_describes_itself(cli):
     )
 
 
-SCENARIO = (
-    'domain = "d.pddl"\nproblem = "p.pddl"\n[values]\nspeed = '
-    '{}\n[agents.ann]\n%s\n[plans.P]\nby = "ann"\nfile = "good.plan"\n'
-)
-
-
-@pytest.mark.parametrize(
-    ("text", "where", "words"),
-    [
-        (SCENARIO % 'prefer = "speed"', "s.toml:6", "did you mean 'prefers'?"),
-        (SCENARIO % 'prefers = "sped > goal"', "s.toml:6", "did you mean 'speed'?"),
-        (SCENARIO % "prefers = 3", "s.toml:6", "text in quotes"),
-        (SCENARIO % "prefers = speed", "s.toml:6", "not valid TOML"),
-        (SCENARIO % 'evidence = [\n"(power)",\n"(raw arm)"]', "s.toml:8:7", "unknown object 'arm'"),
-        (SCENARIO % 'evidence = ["(lit)"]', "s.toml:6", "does not believe it"),
-        (SCENARIO % 'problem = "none.pddl"', "s.toml:6", "none.pddl: cannot read the file"),
-        (SCENARIO % 'problem = "d.pddl"', "d.pddl:2", "'problem'"),
-        (SCENARIO % 'planner = "touch pwned"', "s.toml:6", "unknown key"),
-        ((SCENARIO % "").replace('by = "ann"', 'by = "Ann"'), "s.toml:8", "did you mean 'ann'?"),
-        (
-            (SCENARIO % "").replace('file = "good.plan"', 'steps = """\n0: (light)\n1 (light)"""'),
-            "s.toml:11",
-            "cannot read a step",
-        ),
-        (
-            (SCENARIO % "").replace("{}", '{ promoted = "(< (total-tme) 3)" }'),
-            "s.toml:4",
-            "unknown function",
-        ),
-        ("format = 2\n" + SCENARIO % "", "s.toml:1", "reads format 1"),
-        ("", "s.toml", "no agents"),
-    ],
-)
-def test_bad_scenarios_are_refused_at_their_line(cli, files, text, where, words):
-    Path("s.toml").write_text(text)
-    status, out, err = cli("pdgp evaluate s.toml")
-    assert (status, out) == (2, "")
-    assert err.startswith(where + ":"), err
-    assert words in err
-
-
-def test_files_as_people_save_them(cli, files):
-    Path("s.toml").write_text((SCENARIO % "").replace("ann", "Zoë"), encoding="utf-8")
-    clean = cli("pdgp evaluate s.toml --json").json
-    for path in Path().iterdir():
-        text = path.read_text(encoding="utf-8").replace("ë", "e\u0308")
-        text = text if path.suffix == ".toml" else text.upper().replace(" ", " \t")
-        path.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n\r\n").encode())
-    assert cli("pdgp evaluate s.toml --json").json == clean
-    Path("s.toml").write_bytes("\n# Zoë".encode("latin-1"))
-    assert cli("pdgp evaluate s.toml").err.startswith("s.toml:2: error: this is not UTF-8")
-
-
 def test_a_misspelt_value_is_not_taken_as_unranked(cli):
     assert (
         "did you mean 'life'?"
@@ -234,69 +154,30 @@ def test_standard_input_and_output():
     assert (done.returncode, done.stdout) == (0, "a\n#\na a\n")
 
 
+ANNOUNCING = """import clingo
+def solve(*given, solve=clingo.Control.solve, **named):
+    print("searching", flush=True)
+    return solve(*given, **named)
+clingo.Control.solve = solve
+"""
+
+
 def test_a_timeout_and_an_interrupt_stop_a_hard_search(cli):
     cli("pdgp generate erdos-renyi -n 1500 --degree 40 --mutual 0 -o hard.af")
-    command = [*PDGP, "solve", "hard.af", "-s", "stable", "--json"]
+    solving = ["solve", "hard.af", "-s", "stable", "--json"]
     timed = subprocess.run(
-        [*command, "--timeout", "0.5"], capture_output=True, text=True, timeout=60
+        [*PDGP, *solving, "--timeout", "0.5"], capture_output=True, text=True, timeout=60
     )
     assert (timed.returncode, json.loads(timed.stdout)["error"]["kind"]) == (3, "timeout")
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
-        time.sleep(1.5)
-        running.send_signal(signal.SIGINT)
-        assert (running.wait(60), running.stderr.read()) == (-signal.SIGINT, b"")
-
-
-def test_bench_catches_a_wrong_solver_and_resumes(cli):
-    Path("suite.toml").write_text('tiny = { family = "grid", size = 16, count = 2 }')
-    Path("liar.py").write_text("open('calls', 'a').write('x'); print('NO')")
-    Path("vague.py").write_text("print('w 1 2 3 4 5 6')")
-    Path("slow.py").write_text("import time; time.sleep(60)")
-    solvers = " ".join(
-        f"--solver '{name}={sys.executable} {name}.py'" for name in ("liar", "vague")
-    )
-    command = f"pdgp bench suite.toml --task SE-ST {solvers} --json"
-    assert cli(command).json["faults"] == {
-        "pdgp": {},
-        "liar": {"wrong": 2},
-        "vague": {"witness invalid": 2},
-    }
-
-    journal = Path("bench-results/journal.jsonl")
-    lines = journal.read_text().splitlines(keepends=True)
-    journal.write_text("".join(lines[:4]) + lines[4][:20])
-    assert cli(command).json["par2"]["all"]["liar"] == 240
-    assert Path("calls").read_text() == "xxx"
-    with Path("bench-results/results.csv").open() as table:
-        assert len(list(csv.DictReader(table))) == 6
-    assert Path("bench-results/cactus.svg").read_text().count("<polyline") == 3
-
-    Path("vague.py").write_text("raise SystemExit(1)")
-    assert cli(command).json["faults"]["vague"] == {"failed": 2}
-    assert Path("calls").read_text() == "xxx"
-
-    capped = cli(
-        "pdgp bench suite.toml --task SE-ST --solver "
-        f"'slow={sys.executable} slow.py' --timeout 0.5 --json"
-    )
-    assert capped.json["faults"]["slow"] == {"timeout": 2}
-
-
-def test_results_from_other_code_are_not_resumed(tmp_path):
-    code = shutil.copytree(Path(pdgp.__file__).parent, tmp_path / "pdgp")
-    (tmp_path / "s.toml").write_text('tiny = { family = "grid", size = 4 }')
-    script = """import pdgp
-pdgp.bench("s.toml", "out", tasks=["SE-GR"])
-pdgp.sweep(agents=[2], conflict=[0.1], evidence=[0.5], plans=2, runs=1, output="out")"""
-
-    def jobs_run():
-        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-        return (tmp_path / "out/journal.jsonl").read_text().count("\n")
-
-    assert [jobs_run(), jobs_run()] == [2, 2]
-    with (code / "solving/dung.py").open("a") as module:
-        module.write("# Changed.\n")
-    assert jobs_run() == 4
+    Path("announcing.py").write_text(ANNOUNCING)
+    command = [*PDGP, "--plugin", "announcing.py", *solving]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+        try:
+            assert running.stdout.readline() == b"searching\n"
+            running.send_signal(signal.SIGINT)
+            assert (running.wait(60), running.stderr.read()) == (-signal.SIGINT, b"")
+        finally:
+            running.kill()
 
 
 @pytest.mark.parametrize(
@@ -335,8 +216,3 @@ def test_waiting_is_shown_on_a_terminal_and_then_wiped():
         assert os.read(ours, 100).startswith(b"\r\x1b[Kworking, 1 s")
         assert run.communicate(b"arg(a).")[0] == b"{a}\n"
     assert os.read(ours, 1000).endswith(b"\r\x1b[K")
-
-
-def test_a_killed_worker_is_an_error_and_no_crash():
-    with pytest.raises(pdgp.InputError, match="killed"):
-        run_jobs(os._exit, {"one": 1}, workers=2)

@@ -165,17 +165,26 @@ def test_the_catalogue_has_the_thesis_36_and_one_extension():
     assert sum(question.defeats for question in original) == 24
 
 
-def test_types_and_effects_are_as_ruled(reference):
-    table = (reference / "thesis/rulings.md").read_text().splitlines()
-    rows = [
-        [cell.strip(" *") for cell in line.split("|")[1:]]
-        for line in table
-        if line.startswith("| CQ")
-    ]
-    ruled = {row[0]: (int(row[1]), row[3], row[4] == "defeats") for row in rows}
-    assert {
-        q.id: (q.layer, q.type, q.defeats) for q in pdgp.questions() if not q.extension
-    } == ruled
+def ids(**numbers):
+    return {f"CQ{group}-{n:02}" for group, its in numbers.items() for n in its}
+
+
+def test_layers_types_and_effects():
+    """The questions and their layers are those of Medellin-Gasque's thesis, Chapter 3."""
+    layers = {"CQA": 1, "CQAT": 2, "CQAC": 3, "CQPP": 4, "CQPPT": 5, "CQSE": 6, "CQAO": 7}
+    types = {
+        "validity": ids(A=[1, 2, 4, 6, 7, 8], PP=[5]),
+        "possibility": ids(A=[3, 5, 9], AC=[1, 2, 3, 4], PP=[1, 2]),
+        "possibility in time": ids(AT=[1, 2, 3, 4, 5, 6], PPT=[1, 2]),
+        "suitability": ids(A=[10, 11], PP=[3, 4, 6, 7], SE=[1, 2, 3]),
+        "alternative": ids(AO=[1, 2, 3]),
+    }
+    suggesting = ids(A=[10], AT=[2, 3, 5, 6], AC=[1, 2], PPT=[1], SE=[3], AO=[1, 2, 3])
+    assert {q.id: (q.layer, q.type, q.defeats) for q in pdgp.questions() if not q.extension} == {
+        name: (layers[name.partition("-")[0]], kind, name not in suggesting)
+        for kind, names in types.items()
+        for name in names
+    }
 
 
 @pytest.mark.parametrize("question", CASES)

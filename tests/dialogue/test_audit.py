@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from effort import scaled
 from hypothesis import given, settings, strategies as st
 
 import pdgp
@@ -65,10 +66,35 @@ def test_a_planted_fault_gets_a_shortest_counterexample(cli, monkeypatch, plante
     assert all(pdgp.check_transcript(each).legal for each in examples.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bounds", [{}, {"agents": 3, "points": 2}], ids=["two", "three"])
 def test_pdgp_holds(bounds):
     found = pdgp.audit("pdgp", **bounds)
     assert (failures(found), found.states > 5_000) == ({}, True)
+
+
+ON_ACTIONS = {"propose_action", "accept_action", "reject_action", "retract_action"}
+ON_QUESTIONS = {"question", "challenge", "assert", "justify", "concede"}
+ON_CHANGES = {"propose_change", "accept_change", "reject_change", "restate"}
+RANKINGS = {"prefer", "prefer_equal"}
+
+
+@pytest.mark.parametrize(
+    ("bounds", "unplayed"),
+    [
+        (pdgp.Bounds(plans=1, points=1), RANKINGS),
+        (pdgp.Bounds(questions=0, actions=0, points=1), ON_ACTIONS | ON_QUESTIONS),
+        (
+            pdgp.Bounds(agents=3, plans=1, questions=0, actions=0, points=0),
+            ON_ACTIONS | ON_QUESTIONS | ON_CHANGES | RANKINGS,
+        ),
+    ],
+    ids=["one plan", "two plans", "three agents"],
+)
+def test_pdgp_holds_within_small_bounds_but_for_what_they_leave_out(bounds, unplayed):
+    ((name, result),) = failures(pdgp.audit("pdgp", **bounds._asdict())).items()
+    listed = result.message.partition(" can never be played")[0].replace(" and", ",")
+    assert (name, set(listed.split(", "))) == ("all_locutions_reachable", unplayed)
 
 
 def test_pdgp_without_its_ban_on_repeats_never_ends():
@@ -77,12 +103,16 @@ def test_pdgp_without_its_ban_on_repeats_never_ends():
     class Lax(type(GAME)):
         referee = pdgp.PDGP.amended({"question": {"requires": asking}})
 
-    assert failures(pdgp.audit(Lax(), plans=1)).keys() >= {"terminates", "repetition_barred"}
+    found = pdgp.audit(Lax(), plans=1, actions=scaled(1, 0))
+    assert failures(found).keys() >= {"terminates", "repetition_barred"}
 
 
 def test_the_printed_rules_never_allow_reject_change(cli):
-    checks = cli("pdgp audit pdgp-as-printed --json").json["checks"]
-    assert checks["all_locutions_reachable"]["message"].startswith("reject_change can never")
+    bounds = scaled("", "--plans 1 --actions 0")
+    unplayed = scaled("", ", propose_action, accept_action, reject_action and retract_action")
+    checks = cli(f"pdgp audit pdgp-as-printed {bounds} --json").json["checks"]
+    message = checks["all_locutions_reachable"]["message"]
+    assert message.startswith(f"reject_change{unplayed} can never")
     assert [checks[n]["holds"] for n in ("agreement_reachable", "deadlock_free")] == [False, True]
     assert pdgp.check_transcript(
         pdgp.parse_transcript(checks["terminates"]["counterexample"])
@@ -90,18 +120,21 @@ def test_the_printed_rules_never_allow_reject_change(cli):
 
 
 def test_deliberation_has_no_way_to_leave_or_take_back_a_preference():
-    found = pdgp.audit("deliberation")
-    assert list(failures(found)) == ["commitments_retractable", "free_to_leave"]
+    found = failures(pdgp.audit("deliberation", **scaled({}, {"points": 3})))
+    too_short_to_retract = scaled([], ["all_locutions_reachable"])
+    assert list(found) == [*too_short_to_retract, "commitments_retractable", "free_to_leave"]
+    assert "P1 > P2" in found["commitments_retractable"].message
 
 
 def test_statements_are_never_shown_as_checked(cli):
-    found = cli("pdgp audit pdgp --plans 1 --json").json["desiderata"]
+    command = "pdgp audit pdgp --plans 1" + scaled("", " --actions 0 --questions 0")
+    found = cli(f"{command} --json").json["desiderata"]
     assert len([number for number in found if number.isdigit()]) == 13
     assert (found["4"]["checks"], bool(found["4"]["author_states"])) == ([], True)
-    assert "is not proved" in cli("pdgp audit pdgp --plans 1").out
+    assert "is not proved" in cli(command).out
 
 
-@settings(max_examples=200)
+@settings(max_examples=scaled(200))
 @given(st.integers(0, 10**9))
 def test_an_essence_allows_just_what_its_state_does(seed):
     rng, menu = random.Random(seed), GAME.menu(pdgp.Bounds(3, 3, 1, 2))

@@ -4,6 +4,7 @@ import random
 from decimal import Decimal
 
 import pytest
+from effort import scaled
 from hypothesis import given, settings, strategies as st
 from msgspec.structs import replace
 
@@ -86,7 +87,7 @@ def moves(draw):
     return move
 
 
-@settings(max_examples=300)
+@settings(max_examples=scaled(300))
 @given(st.lists(moves(), min_size=1, max_size=3))
 def test_printing_then_parsing_is_the_identity(said):
     for notation in NOTATIONS:
@@ -176,7 +177,7 @@ def test_mutated_text_never_crashes(notation):
     scenario, rng = pdgp.read_scenario("example:ngo-relief"), random.Random(notation)
     original = pdgp.format_transcript(pdgp.read_transcript("example:ngo-refinement"), notation)
     refused = 0
-    for _ in range(150):
+    for _ in range(scaled(150)):
         text = original
         for _ in range(rng.randint(1, 6)):
             at, size = rng.randrange(len(text)), rng.choice([1, 1, 5, 60])
@@ -187,10 +188,10 @@ def test_mutated_text_never_crashes(notation):
                 + text[at + rng.choice([0, size]) :]
             )
         refused += not pdgp.check_transcript(pdgp.parse_transcript(text), scenario).legal
-    assert refused > 100
+    assert refused > scaled(100)
 
 
-@settings(max_examples=300)
+@settings(max_examples=scaled(300))
 @given(st.text('(),:"% \n{}a1') | st.text())
 def test_random_text_is_refused_cleanly(text):
     found = pdgp.check_transcript(pdgp.parse_transcript(f"open_dialogue(A, D)\n{text}"))

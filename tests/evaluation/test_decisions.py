@@ -3,6 +3,7 @@
 import random
 from itertools import permutations
 
+from effort import scaled
 from hypothesis import example, given, settings, strategies as st
 from tenders import VALUES, Tender
 
@@ -26,7 +27,7 @@ def leaders(evaluation):
     return [first, *evaluation.tied] if first else []
 
 
-@settings(max_examples=150)
+@settings(max_examples=scaled(150))
 @given(SEEDS)
 def test_verdicts_amounts_and_the_recommendation_are_as_defined(seed):
     tender = Tender(seed)
@@ -54,7 +55,7 @@ def test_verdicts_amounts_and_the_recommendation_are_as_defined(seed):
             assert evaluation.recommended == plan
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(SEEDS)
 def test_the_compromise_is_the_nearest_plan_and_its_concessions_are_enough(seed):
     tender = Tender(seed)
@@ -77,12 +78,12 @@ def test_the_compromise_is_the_nearest_plan_and_its_concessions_are_enough(seed)
         changes[each.agent] = {"evidence": evidence + [new.statement for new in each.evidence]}
         if each.order:
             changes[each.agent] |= {"prefers": each.order, "recognises": VALUES}
-    if not evaluation.ranking[0].bargain.distance.outranked:
+    if not evaluation.ranking[0].settlement.distance.outranked:
         changed = pdgp.change_scenario(scenario, {"agents": changes, "trust": pdgp.Audience(trust)})
         assert compromise.plan in unanimous(pdgp.evaluate(changed))
 
 
-@settings(max_examples=60)
+@settings(max_examples=scaled(60))
 @given(SEEDS)
 def test_proposers_and_the_order_of_listing_change_nothing_but_a_stated_tie(seed):
     data, rng = Tender(seed).data(), random.Random(seed)
@@ -98,7 +99,7 @@ def test_proposers_and_the_order_of_listing_change_nothing_but_a_stated_tie(seed
     assert leaders(after) == [plan for plan in data["plans"] if plan in leaders(before)]
 
 
-@settings(max_examples=40)
+@settings(max_examples=scaled(40))
 @given(SEEDS)
 def test_the_three_frameworks_agree_with_the_verdicts(seed):
     tender = Tender(seed)
@@ -117,7 +118,7 @@ def test_the_three_frameworks_agree_with_the_verdicts(seed):
             assert evaluation.status[plan].status == surveyed.status
 
 
-@settings(max_examples=100)
+@settings(max_examples=scaled(100))
 @given(SEEDS, st.sampled_from(["informed", "informed", "s1", "random"]), st.integers(0, 2))
 @example(1075, "random", 1)  # A benefit that was denied stays so once the critic has accepted.
 def test_dialogues_and_their_transcripts_reach_the_same_decision(seed, strategy, starter):
@@ -145,12 +146,3 @@ def test_dialogues_and_their_transcripts_reach_the_same_decision(seed, strategy,
     assert deliberated.agreed == expected
     justifiable = {each.plan for each in deliberated.proposals if each.outcome == "accepted"}
     assert justifiable == set(tender.unanimous())
-
-
-@settings(max_examples=40)
-@given(SEEDS)
-def test_a_scenario_written_as_toml_reads_back_the_same(seed):
-    scenario = pdgp.make_scenario(Tender(seed).data())
-    again = pdgp.parse_scenario(pdgp.format_scenario(scenario))
-    assert pdgp.scenario_data(again) == pdgp.scenario_data(scenario)
-    assert pdgp.evaluate(again).records() == pdgp.evaluate(scenario).records()

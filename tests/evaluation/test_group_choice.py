@@ -6,19 +6,9 @@ from pathlib import Path
 
 import pytest
 import tenders
+from tenders import SPEED, WORLD, hiring
 
 import pdgp
-
-WORLD = {
-    **{("licensed", firm): True for firm in tenders.FIRMS},
-    **dict(zip((("price", firm) for firm in tenders.FIRMS), (10, 24, 40), strict=True)),
-    **dict(zip((("days", firm) for firm in tenders.FIRMS), (5, 3, 1), strict=True)),
-}
-SPEED = {"speed": {"promoted": "(<= (total-time) 10)"}}
-
-
-def hiring(firm, **more):
-    return {"steps": f"(hire {firm} roof)\n(hire {firm} wall)", **more}
 
 
 def scenario(agents, plans, values=SPEED, **top):
@@ -256,69 +246,6 @@ def test_critique_keeps_suggestions_that_gain_nothing_for_those_who_ask(cli):
     short, whole = (cli(f"pdgp critique s.toml {more}").out for more in ("", "--all"))
     assert "could start at 0" in short and "start at 1 instead of 0" not in short
     assert "start at 1 instead of 0" in whole
-
-
-def test_drafts_evaluate_as_they_are(cli):
-    Path("d").write_text(tenders.DOMAIN)
-    Path("p").write_text(tenders.problem(WORLD))
-    for firm in "zx":
-        Path(firm).write_text(hiring(firm)["steps"])
-    assert cli("pdgp init d p z x -o s.toml").status == cli("pdgp init -o o.toml").status == 0
-    found = cli("pdgp evaluate s.toml --json").json
-    assert (found["recommended"], found["plans"]["z"]["amounts"]["planner"]["cost"]) == ("x", 80)
-    assert cli("pdgp evaluate o.toml --json").json["recommended"] == "repair"
-    assert "metric: 80, to minimize (cost)" in cli("pdgp validate d p z").out
-
-
-@pytest.mark.parametrize(
-    ("text", "line", "cause"),
-    [
-        ('[values]\nv = { better = "lower" }\n[plans.P]', 4, "P has no amount for v"),
-        ("[values]\nv = {}\n[plans.P]\namounts = { v = 1 }", 5, "v has no amounts"),
-        ("[values]\nv = { round_to = 5 }", 3, "has no better"),
-        ('[values]\nv = { better = "lower", round_to = 0 }', 3, "round_to cannot be 0"),
-        ('[values]\nv = { better = "lower", measure = "(cost)" }', 3, "measure needs PDDL"),
-        ('evidence = ["effects of Q"]\n[plans.P]', 2, "unknown plan 'Q'"),
-        ("expects.Q = {}\n[plans.P]", 2, "unknown plan 'Q'"),
-    ],
-)
-def test_mistakes_in_amounts_and_expectations_are_located(text, line, cause):
-    with pytest.raises(pdgp.InputError, match=cause) as raised:
-        pdgp.parse_scenario(f"[agents.a]\n{text}")
-    assert raised.value.place.line == line
-
-
-def test_a_program_may_give_objects_and_its_mistakes_name_their_key():
-    task = pdgp.parse_problem(tenders.problem(WORLD), pdgp.parse_domain(tenders.DOMAIN))
-    data = {
-        "problem": task,
-        "values": {"jobs": {"better": "higher"}, **SPEED},
-        "agents": {"a": {"prefers": pdgp.Audience.ranking(["jobs", "speed"])}},
-        "plans": {
-            f: {"steps": pdgp.parse_plan(hiring(f)["steps"]), "amounts": {"jobs": 0.1}}
-            for f in "xz"
-        },
-    }
-    case = pdgp.make_scenario(data)
-    assert pdgp.evaluate(case).recommended == "z"
-    changed = pdgp.change_scenario(case, {"plans": {"x": {"amounts": {"jobs": 0.2}}}})
-    assert (pdgp.evaluate(changed).recommended, pdgp.evaluate(case).recommended) == ("x", "z")
-    with pytest.raises(pdgp.InputError, match=r"agents\.a\.prefers: error: unknown value 'job'"):
-        pdgp.change_scenario(case, {"agents": {"a": {"prefers": "job"}}})
-
-
-@pytest.mark.parametrize(
-    "name", [n for n, path in pdgp.examples().items() if path.suffix == ".toml"]
-)
-def test_every_example_can_be_written_out(name, tmp_path):
-    pdgp.write_scenario(f"example:{name}", tmp_path / "s.toml")
-    original, again = (
-        pdgp.critique_scenario(each) for each in (f"example:{name}", tmp_path / "s.toml")
-    )
-    assert (str(again), again.scenario.agents.keys()) == (
-        str(original),
-        original.scenario.agents.keys(),
-    )
 
 
 def test_results_print_as_their_text_and_give_flat_records(cli):

@@ -1,38 +1,17 @@
 """From scenario to verdict: evidence, trust, values, and the three kinds of framework."""
 
-import shutil
 from itertools import combinations
 
+import haulage
 import pytest
 import workshop
 from brute_force import orders
+from effort import scaled
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 import pdgp
 
-DRIVERLOG = """
-domain = "domain.pddl"
-problem = "problem.pddl"
-{top}
-[values]
-safety = {{}}
-speed = {{ promoted = "(<= (total-time) 95)", demoted = "(> (total-time) 95)" }}
-[agents.dispatcher]
-prefers = "speed > safety"
-evidence = {dispatcher}
-[agents.driver]
-prefers = "safety > speed"
-problem = "driver.pddl"
-evidence = {driver}
-[plans.direct]
-by = "dispatcher"
-file = "plan.txt"
-[plans.detour]
-by = "driver"
-file = "detour.plan"
-promotes = ["safety"]
-"""
-FOR, AGAINST = ["(link s0 s1)"], ["(not (link s0 s1))"]
+FOR, AGAINST = [haulage.DOUBTED], [f"(not {haulage.DOUBTED})"]
 
 
 @pytest.mark.parametrize(
@@ -43,25 +22,13 @@ FOR, AGAINST = ["(link s0 s1)"], ["(not (link s0 s1))"]
         ([], AGAINST, "", "rejected"),
         (FOR, AGAINST, "", "disputed"),
         (["*"], ["*"], "", "disputed"),
-        (["(link ?a ?b)"], [], "", "accepted"),
+        (["(road ?a ?b)"], [], "", "accepted"),
         (FOR, AGAINST, 'trust = "driver > dispatcher"', "rejected"),
         (FOR, AGAINST, 'trust = "dispatcher > driver"', "accepted"),
     ],
 )
-def test_a_doubted_road_in_a_competition_problem(
-    reference, tmp_path, dispatcher, driver, top, direct
-):
-    for path in (reference / "data/planner-plans/driverlog-time-simple").iterdir():
-        shutil.copyfile(path, tmp_path / path.name)
-    (tmp_path / "driver.pddl").write_text(
-        (tmp_path / "problem.pddl").read_text().replace("(link s0 s1)", "")
-    )
-    detour = (tmp_path / "plan.txt").read_text().replace("truck1 s0 s1", "truck1 s0 s2")
-    (tmp_path / "detour.plan").write_text(
-        detour + "91.005: (drive-truck truck1 s2 s1 driver2) [10]\n"
-    )
-    text = DRIVERLOG.format(top=top, dispatcher=dispatcher, driver=driver)
-    opinions = pdgp.evaluate(pdgp.parse_scenario(text, tmp_path)).audiences
+def test_a_doubted_road(tmp_path, dispatcher, driver, top, direct):
+    opinions = pdgp.evaluate(haulage.write(tmp_path, dispatcher, driver, top)).audiences
     assert {opinion.plans["direct"].verdict for opinion in opinions.values()} == {direct}
     assert opinions["driver"].plans["detour"].verdict == "accepted"
     assert opinions["dispatcher"].plans["detour"].verdict == "rejected"
@@ -135,7 +102,7 @@ def with_sign(signs, sign):
     return [value for value in signs if signs[value] == sign]
 
 
-@settings(max_examples=150)
+@settings(max_examples=scaled(150))
 @given(st.lists(SIGNS, min_size=1, max_size=4), st.lists(PARTIAL, min_size=1, max_size=3))
 def test_verdicts_and_choices_match_a_loop_over_all_orders(plans, agents):
     text = "[values]\n" + "".join(f"{value} = {{}}\n" for value in VALUES)
@@ -202,7 +169,7 @@ quiet = {}
 SOME = st.sets(st.integers(0, 3))
 
 
-@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=scaled(200), suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     SOME,
     SOME,

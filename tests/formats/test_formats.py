@@ -1,6 +1,5 @@
-"""Reading, writing and generating frameworks."""
+"""Reading and writing frameworks."""
 
-import shutil
 import subprocess
 from itertools import pairwise
 
@@ -8,10 +7,11 @@ import networkx
 import pytest
 import samples
 from clingo import Control
+from effort import scaled
 from hypothesis import given, settings, strategies as st
+from prerequisites import program
 
 import pdgp
-from pdgp.abstract.generators import FAMILIES
 from pdgp.formats import FORMATS
 from pdgp.support.files import canonical, shipped
 
@@ -68,7 +68,7 @@ def test_comments_are_not_obeyed_and_preferences_are_kept():
     "sample", [samples.dung, samples.value_based, samples.extended, samples.collective]
 )
 def test_round_trip_or_refusal(name, sample):
-    for seed in range(40):
+    for seed in range(scaled(40)):
         framework = pdgp.parse_framework(pdgp.format_framework(sample(seed), "json"))
         if framework.kind not in ("dung", *FORMATS[name].holds):
             with pytest.raises(pdgp.InputError, match="would lose"):
@@ -82,7 +82,7 @@ def test_round_trip_or_refusal(name, sample):
 
 
 @pytest.mark.parametrize("name", ["apx", "json", "pyarg", "xray", "aif", "graphml"])
-@settings(max_examples=40)
+@settings(max_examples=scaled(40))
 @given(
     st.lists(
         st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1).map(canonical),
@@ -106,16 +106,19 @@ def test_clingo_reads_our_apx_with_our_encodings():
         assert [len(model.symbols(shown=True)) for model in models] == [len(AWKWARD) - 2] * 2
 
 
-def test_dot_quotes_every_name():
+def awkward_dot():
     framework = pdgp.ExtendedFramework(AWKWARD, [AWKWARD[:2]], [(AWKWARD[2], *AWKWARD[:2])])
-    text = pdgp.format_framework(framework, "dot")
-    assert '"a \\"b\\"" -> via1' in text
-    assert 'via1 -> "back\\\\slash\\\\";' in text
-    if shutil.which("dot"):
-        layout = subprocess.run(
-            ["dot", "-Tplain"], input=text, capture_output=True, text=True, check=True
-        ).stdout
-        assert layout.count("\nnode ") == len(AWKWARD) + 1
+    return pdgp.format_framework(framework, "dot")
+
+
+def test_dot_quotes_every_name():
+    assert '"a \\"b\\"" -> via1' in awkward_dot()
+    assert 'via1 -> "back\\\\slash\\\\";' in awkward_dot()
+
+
+def test_graphviz_reads_our_dot():
+    layout = subprocess.check_output([program("dot"), "-Tplain"], input=awkward_dot(), text=True)
+    assert layout.count("\nnode ") == len(AWKWARD) + 1
 
 
 def test_aif_says_what_it_leaves_out():
@@ -171,40 +174,6 @@ def test_bad_input_is_refused_at_its_line(text, line, words):
     with pytest.raises(pdgp.InputError) as refusal:
         pdgp.parse_framework(text)
     assert (refusal.value.place.line, words in str(refusal.value)) == (line, True), refusal.value
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-def test_generators_are_seeded_and_make_every_kind(family):
-    plain = pdgp.generate(family, 60, seed=1)
-    assert len(plain.arguments) == 60
-    assert plain == pdgp.generate(family, 60, seed=1)
-    assert (plain == pdgp.generate(family, 60, seed=2)) == family.endswith("buster")
-    assert len(pdgp.generate(family, 60, values=3).value_names) == 3
-    assert len(pdgp.generate(family, 60, meta_attacks=20).meta_attacks) == 20
-    assert all(len(pdgp.generate(family, size).arguments) == size for size in range(1, 8))
-
-
-def test_generated_families_have_their_known_shapes():
-    sembuster = pdgp.generate("sembuster", 30)
-    assert [pdgp.count_extensions(sembuster, each) for each in ("preferred", "semi-stable")] == [
-        11,
-        1,
-    ]
-    admbuster = pdgp.generate("admbuster", 1000)
-    assert (len(admbuster.attacks), pdgp.count_extensions(admbuster, "complete")) == (1498, 1)
-    chain = pdgp.to_networkx(pdgp.generate("scc-chain", 100, groups=5))
-    assert networkx.number_strongly_connected_components(chain) == 5
-    assert networkx.is_tree(pdgp.to_networkx(pdgp.generate("barabasi-albert", 100)).to_undirected())
-    assert 4700 < len(pdgp.generate("erdos-renyi", 1000, degree=5, mutual=0).attacks) < 5300
-
-
-def test_components_are_numbered_along_the_edges():
-    graph = pdgp.generate("erdos-renyi", 300, degree=1.2).graph
-    components = graph.components()
-    assert (components[graph.sources] <= components[graph.targets]).all()
-    assert components.max() + 1 == networkx.number_strongly_connected_components(
-        networkx.DiGraph([*graph, *((n, n) for n in range(300))])
-    )
 
 
 def test_preferences_between_arguments_are_transitive():

@@ -2,15 +2,15 @@
 
 import json
 import random
-import shutil
 from pathlib import Path
 
+import haulage
 import pytest
 import workshop
-from agents.test_pdgp_agents import RECIPES
-from evaluation.test_verdicts import DRIVERLOG
+from effort import scaled
 from hypothesis import given, settings, strategies as st
-from planning.test_validation import ADL, ADL_PROBLEM
+from lift import ADL, ADL_PROBLEM
+from recipes import RECIPES
 
 import pdgp
 from pdgp import Observation
@@ -69,14 +69,16 @@ def agrees_with_running_again(run, count):
 
 
 def test_the_quick_judgement_equals_running_the_plan_again():
-    verdicts = [v for run in runs() if run.valid for v in agrees_with_running_again(run, 200)]
+    verdicts = [
+        v for run in runs() if run.valid for v in agrees_with_running_again(run, scaled(200, 40))
+    ]
     assert min(verdicts.count(True), verdicts.count(False)) > verdicts.count(None) > 0
 
 
 def test_the_quick_judgement_on_competition_plans(reference):
     for folder in (path.parent for path in (reference / "data/ipc").glob("*/p0.plan")):
         run = pdgp.validate(*(folder / name for name in ("domain.pddl", "problem.pddl", "p0.plan")))
-        assert not run.valid or agrees_with_running_again(run, 25)
+        assert not run.valid or agrees_with_running_again(run, scaled(25))
 
 
 def resumes_as_if_run_again(run, rounds):
@@ -92,16 +94,16 @@ def resumes_as_if_run_again(run, rounds):
 
 def test_a_history_cut_short_equals_running_the_earlier_steps_alone():
     for run in runs():
-        resumes_as_if_run_again(run, 60)
+        resumes_as_if_run_again(run, scaled(60))
 
 
 def test_a_history_cut_short_on_competition_plans(reference):
     for folder in (path.parent for path in (reference / "data/ipc").glob("*/p0.plan")):
         files = (folder / name for name in ("domain.pddl", "problem.pddl", "p0.plan"))
-        resumes_as_if_run_again(pdgp.validate(*files), 5)
+        resumes_as_if_run_again(pdgp.validate(*files), scaled(5))
 
 
-@settings(max_examples=60)
+@settings(max_examples=scaled(60))
 @given(RECIPES, st.integers(0, 10**9))
 def test_holds_equals_a_full_recheck_and_every_repair_is_valid(recipe, seed):
     scenario, rng = recipe.scenario(), random.Random(seed)
@@ -130,32 +132,31 @@ def test_holds_equals_a_full_recheck_and_every_repair_is_valid(recipe, seed):
 
 
 @pytest.fixture
-def driverlog(cli, reference):
-    for path in (reference / "data/planner-plans/driverlog-time-simple").iterdir():
-        shutil.copyfile(path, path.name)
-    Path("driver.pddl").write_text(Path("problem.pddl").read_text().replace("(link s0 s1)", ""))
-    shutil.copyfile("plan.txt", "detour.plan")
-    Path("s.toml").write_text(DRIVERLOG.format(top="", dispatcher=["(link s0 s1)"], driver=[]))
+def learn(cli, tmp_path):
+    haulage.write(tmp_path, dispatcher=[haulage.DOUBTED], driver=[])
     return lambda fact, more="": (
         cli(f"pdgp update s.toml --plan direct --json --learn '{fact}' {more}").json
     )
 
 
 @pytest.mark.parametrize("with_kairos", [True, False])
-def test_a_closed_road_replaces_only_the_drive(driverlog, monkeypatch, with_kairos):
+def test_a_closed_road_replaces_only_the_drive(learn, monkeypatch, with_kairos):
     monkeypatch.setattr(updates, "find_spec", lambda name: with_kairos)
-    found = driverlog("(not (link s0 s1))", "-o new.plan")
-    repair, old = found["repair"], list(map(str, pdgp.read_plan("plan.txt").steps))
+    found = learn(f"(not {haulage.DOUBTED})", "-o new.plan")
+    repair, old = found["repair"], list(map(str, pdgp.read_plan("direct.plan").steps))
     assert (found["holds"], repair["level"], repair["kept"], repair["removed"]) == (
         False,
         "sub-plan",
-        old[:7],
-        old[7:],
+        old[:3],
+        old[3:],
     )
-    assert [step.split()[3:5] for step in repair["added"]] == [["s0", "s2"], ["s2", "s1"]]
+    assert [step.split()[2:4] for step in repair["added"]] == [
+        ["quarry", "hill)"],
+        ["hill", "port)"],
+    ]
     assert repair["verdicts"]["dispatcher"]["verdict"] == "rejected"
     assert pdgp.validate("domain.pddl", "driver.pddl", "new.plan", epsilon=0.001).valid
-    found = driverlog("(not (link s1 s2))")
+    found = learn("(not (road port hill))")
     assert (found["holds"], found["affected"], found["repair"]) == (True, [], None)
 
 
@@ -267,7 +268,7 @@ def test_agents_build_what_neither_could_alone_and_pool_nothing(cli):
     )
 
 
-@settings(max_examples=25)
+@settings(max_examples=scaled(25))
 @given(st.integers(0, 10**9))
 def test_a_joint_plan_is_found_just_when_the_ways_known_join_up(seed):
     rng, places = random.Random(seed), ["depot", "bridge", "mill", "ford", "clinic"]

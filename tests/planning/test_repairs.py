@@ -6,7 +6,8 @@ from math import inf
 
 import networkx as nx
 import pytest
-from hypothesis import given, strategies as st
+from effort import scaled
+from hypothesis import given, settings, strategies as st
 
 import pdgp
 from pdgp.planning.planners.external import kairos_planner
@@ -32,6 +33,7 @@ def along(task, route):
     return pdgp.validate_plan(task, pdgp.parse_plan(steps))
 
 
+@settings(max_examples=scaled(100))
 @given(st.integers(0, 10**9))
 def test_the_estimate_of_a_walk_is_its_shortest_path(seed):
     graph = nx.gnp_random_graph(15, 0.12, seed, directed=True)

@@ -8,6 +8,8 @@ from decimal import Decimal
 
 import pytest
 import workshop
+from effort import scaled
+from lift import ADL, ADL_PROBLEM
 from workshop import DOMAIN, PLAN, PROBLEM, edited
 
 import pdgp
@@ -110,47 +112,13 @@ def test_plans_as_planners_print_them(reference):
             assert bool(notices) == ("optic" in row["name"] and "output" in path.name)
 
 
-ADL = """
-(define (domain lift)
-  (:requirements :adl :durative-actions :numeric-fluents :duration-inequalities)
-  (:types floor person crate)
-  (:constants ground - floor)
-  (:predicates (at ?x - (either person crate) ?f - floor) (in ?x - (either person crate))
-               (lift ?f - floor) (alarm))
-  (:functions (load) (used))
-  (:durative-action ride
-    :parameters (?from ?to - floor)
-    :duration (and (>= ?duration 1) (<= ?duration (+ 2 (load))))
-    :condition (and (at start (lift ?from)) (at start (not (= ?from ?to)))
-                    (over all (imply (exists (?c - crate) (in ?c)) (<= (load) 2))))
-    :effect (and (at start (not (lift ?from))) (at end (lift ?to))
-                 (at end (increase (used) (* ?duration 2)))
-                 (when (at start (> (load) 1)) (at end (alarm)))))
-  (:action enter
-    :parameters (?x - (either person crate) ?f - floor)
-    :precondition (and (lift ?f) (at ?x ?f) (or (not (alarm)) (= ?f ground)))
-    :effect (and (in ?x) (not (at ?x ?f)) (increase (load) 1)))
-  (:action empty
-    :parameters (?f - floor)
-    :precondition (lift ?f)
-    :effect (and (assign (load) 0) (not (alarm))
-                 (forall (?p - person) (when (in ?p) (and (not (in ?p)) (at ?p ?f)))))))
-"""
-ADL_PROBLEM = """
-(define (problem two) (:domain lift)
-  (:objects top - floor ann bob - person box - crate)
-  (:init (lift ground) (at ann ground) (at bob top) (at box ground) (= (load) 0) (= (used) 0))
-  (:goal (and (< (used) 9) (not (alarm)) (forall (?p - person) (not (in ?p))))))
-"""
-
-
 def test_random_adl_plans_against_kairos():
     task, rng, verdicts = (
         pdgp.parse_problem(ADL_PROBLEM, pdgp.parse_domain(ADL)),
         random.Random(0),
         [],
     )
-    for _ in range(1500):
+    for _ in range(scaled(1500)):
         lines, clock, floor = [], 0, "ground"
         for _ in range(rng.randint(1, 5)):
             other, duration = ("top" if floor == "ground" else "ground"), rng.choice([1, 1, 2, 3])
@@ -167,7 +135,7 @@ def test_random_adl_plans_against_kairos():
         plan = pdgp.parse_plan("\n".join(lines))
         verdicts.append(pdgp.validate_plan(task, plan, epsilon=EPSILON).valid)
         assert verdicts[-1] == kairos_accepts(ADL, ADL_PROBLEM, plan), lines
-    assert 200 < sum(verdicts) < 1300
+    assert scaled(200) < sum(verdicts) < scaled(1300)
     assert pdgp.parse_domain(format_domain(task.domain)).actions == task.domain.actions
 
 

@@ -1,10 +1,9 @@
-"""Deliberation against the slides, the definition of status, and `evaluate`."""
+"""Deliberation against the slides and the definition of status."""
 
 import random
-from dataclasses import replace
 
 import pytest
-from agents.test_pdgp_agents import RECIPES
+from effort import scaled
 from hypothesis import given, settings, strategies as st
 
 import pdgp
@@ -115,7 +114,7 @@ def by_definition(attackers, settled, node):
     return node in settled or not any(by_definition(attackers, settled, a) for a in attackers[node])
 
 
-@settings(max_examples=150)
+@settings(max_examples=scaled(150))
 @given(st.randoms(use_true_random=True))
 def test_the_forest_against_the_definition(rng):
     forest, attackers, settled = Forest().with_root("0"), {"0": []}, set()
@@ -147,7 +146,7 @@ def random_dialogue(seed):
     return pdgp.Transcript.of(moves, header=header), state
 
 
-@settings(max_examples=120)
+@settings(max_examples=scaled(120))
 @given(st.integers(0, 10**9))
 def test_status_is_the_grounded_labelling(seed):
     transcript, state = random_dialogue(seed)
@@ -172,19 +171,3 @@ def test_status_is_the_grounded_labelling(seed):
 def test_bad_headers(text, place, cause):
     with pytest.raises(pdgp.InputError, match=rf"(?s)<text>:{place}: .*{cause}"):
         pdgp.parse_transcript(text)
-
-
-@settings(max_examples=80)
-@given(RECIPES, st.booleans())
-def test_the_justifiable_plans_are_those_that_all_accept(recipe, trusting):
-    scenario = recipe.scenario()
-    scenario = scenario if trusting else replace(scenario, trust=pdgp.Audience())
-    opinions = pdgp.evaluate(scenario).audiences.values()
-    acceptable = {
-        p for p in scenario.plans if all(o.plans[p].verdict == "accepted" for o in opinions)
-    }
-    played = pdgp.deliberate(scenario, starter=list(scenario.agents)[-1])
-    assert {each.plan for each in played.proposals if each.outcome == "accepted"} == acceptable
-    assert played.agreed in (acceptable or [None])
-    transcript = pdgp.parse_transcript(pdgp.format_transcript(played.transcript))
-    assert pdgp.check_transcript(transcript, scenario).violations == []

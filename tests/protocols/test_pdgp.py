@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from effort import scaled
 from hypothesis import given, settings, strategies as st
 from msgspec.structs import replace
 
@@ -233,15 +234,72 @@ def test_every_precondition_is_reported_alone_at_its_line(rule):
         assert PDGP.play(state, move).condition == condition.wording
 
 
+def adopted(action, time, *debate):
+    """NGO proposes a step of its own and a wait for PKF, and PKF accepts both."""
+    steps = [f"{action} at {time}", f"idle(PKF, 12) at {time}"]
+    return [
+        *(f"propose NGO PL_G {step}" for step in steps),
+        *debate,
+        *(f"accept PKF PL_G {step}" for step in steps),
+    ]
+
+
+def defended(road, time):
+    action = f"move(NGO, {road})"
+    return adopted(
+        action,
+        time,
+        f"challenge PKF PL_G CQA-03, {action} at {time}, precondition, warningRoute({road})",
+        f"assert NGO PL_G CQA-03, precondition, safeRoute({road})",
+    )
+
+
+# What is said between the opening and the close in Tables 4.2 and 4.4 of Medellin-Gasque's thesis.
+MEETING = [
+    "propose PKF PL_A",
+    "question NGO PL_A CQSE-01, v_tt",
+    "justify PKF PL_A CQSE-01, v_tt, norm, planDuration(10)",
+    "challenge NGO PL_A CQA-03, move(NGO, 2, 6) at 7, precondition, warningRoute(2, 6)",
+    "retract PKF PL_A",
+    "propose NGO PL_B",
+    "accept PKF PL_B",
+]
+REFINEMENT = [
+    "propose PKF PL_G",
+    "challenge NGO PL_G CQSE-01, v_sec, circumstance, warningZone(9)",
+    "assert PKF PL_G CQSE-01, circumstance, not(warningZone(9))",
+    "propose_change NGO PL_G Refining",
+    "accept_change PKF PL_G Refining",
+    *adopted("prepareResources(NGO, 12)", 12),
+    *defended("12, 13", 13),
+    *defended("13, 14", 16),
+    *adopted("help(NGO, 14)", 19),
+    "accept NGO PL_G1",
+]
+
+
 @pytest.mark.parametrize(
-    ("table", "example", "scenario", "plan"),
-    [("4_2", "ngo-meeting", "ngo", "PL_B"), ("4_4", "ngo-refinement", "ngo-relief", "PL_G1")],
+    ("example", "scenario", "name", "agents", "said", "plan"),
+    [
+        ("ngo-meeting", "ngo", "D1", ("NGO", "PKF"), MEETING, "PL_B"),
+        ("ngo-refinement", "ngo-relief", "D2", ("PKF", "NGO"), REFINEMENT, "PL_G1"),
+    ],
+    ids=["Table 4.2", "Table 4.4"],
 )
-def test_the_thesis_dialogues(reference, table, example, scenario, plan):
+def test_the_thesis_dialogues(example, scenario, name, agents, said, plan):
     shipped = pdgp.read_transcript(f"example:{example}")
     found = pdgp.check_transcript(shipped, pdgp.read_scenario(f"example:{scenario}"))
     assert (found.violations, found.dialogue().agreed) == ([], plan)
-    assert shipped.moves == pdgp.read_transcript(reference / f"thesis/table_{table}.txt").moves
+    lines = [f"open_dialogue {agents[0]}", f"enter_dialogue {agents[1]}", *said]
+    lines += [
+        *(f"agree {each} {plan}" for each in agents),
+        "leave_dialogue PKF",
+        "leave_dialogue NGO",
+    ]
+    assert shipped.moves == [
+        pdgp.parse_move(f"{word}({', '.join([speaker, name, *rest])})")
+        for word, speaker, *rest in (line.split(maxsplit=3) for line in lines)
+    ]
 
 
 def test_a_refusal_says_what_was_allowed():
@@ -329,7 +387,7 @@ def walk(rng):
         state = PDGP.play(state, move)
 
 
-@settings(max_examples=150)
+@settings(max_examples=scaled(150))
 @given(st.integers())
 def test_listed_moves_are_legal_and_no_others(seed):
     rng, moves = random.Random(seed), []
@@ -348,12 +406,13 @@ def test_listed_moves_are_legal_and_no_others(seed):
 
 
 def test_walks_use_every_locution():
-    assert {move.locution for seed in range(150) for *_, move in walk(random.Random(seed))} == set(
-        Locution
-    )
+    unused = set(Locution)
+    for seed in range(scaled(150, 30)):
+        unused -= {move.locution for *_, move in walk(random.Random(seed))}
+    assert not unused
 
 
-@settings(max_examples=150)
+@settings(max_examples=scaled(150))
 @given(st.integers())
 def test_a_stray_illegal_move_is_the_only_one_reported(seed):
     rng = random.Random(seed)

@@ -1,13 +1,14 @@
 """Drawings and the report: what they show, and that names stay text."""
 
 import json
-import shutil
 import subprocess
 from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
 import samples
+from effort import scaled
+from prerequisites import program
 
 import pdgp
 from pdgp.render.layout import lay_out
@@ -23,7 +24,7 @@ def svg_texts(text):
 
 
 def test_boxes_never_overlap_and_acyclic_edges_run_down():
-    for seed in range(150):
+    for seed in range(scaled(150)):
         graph = samples.dung(seed).graph
         sizes = [(30 + 25 * node, 30) for node in range(graph.size)]
         layout, components = lay_out(sizes, list(graph)), graph.components()
@@ -61,10 +62,8 @@ def test_names_stay_text_in_svg():
 
 
 def test_names_stay_text_in_dot():
-    if not shutil.which("dot"):
-        pytest.skip("Graphviz is not installed")
     drawn = subprocess.run(
-        ["dot", "-Tsvg"],
+        [program("dot"), "-Tsvg"],
         input=pdgp.draw(AWKWARD, "dot"),
         capture_output=True,
         text=True,

@@ -12,19 +12,14 @@ from http.client import HTTPException
 from itertools import count
 
 import pytest
-from referees import PDGP, running
+from effort import scaled
+from referees import running
 
 import pdgp
 
 pytest.importorskip("starlette")
 
 MOVES = "/dialogues/D1/moves"
-
-
-@pytest.fixture
-def referee(tmp_path):
-    with running(tmp_path / "r.db", "--scenario", "example:journey") as server:
-        yield server
 
 
 @pytest.fixture
@@ -158,75 +153,6 @@ def test_a_deliberation_is_served(referee):
         a1.play("a1: skip")
 
 
-@pytest.mark.parametrize(
-    ("scenario", "options"),
-    [
-        ("ngo", {}),
-        ("journey", {"policy": "thesis", "starter": "Paul"}),
-        ("ngo-relief", {"refine": True}),
-    ],
-)
-def test_joined_processes_play_the_simulated_dialogue(referee, cli, scenario, options):
-    played = pdgp.simulate(pdgp.read_scenario(f"example:{scenario}"), **options)
-    agents = list(played.record.scenario.agents)
-    tokens = pdgp.create_dialogue(referee.url, "D1", agents)
-    flags = [
-        f"--{k}" if v is True else f"--{k}={v}"
-        for k, v in ({"starter": agents[0]} | options).items()
-    ]
-    command = [
-        *PDGP,
-        "join",
-        referee.url,
-        "--scenario",
-        f"example:{scenario}",
-        "-o",
-        "D1.txt",
-        *flags,
-    ]
-    joined = [
-        subprocess.Popen(
-            [*command, "--agent", a, "--token", token], stdout=subprocess.PIPE, text=True
-        )
-        for a, token in tokens.items()
-    ]
-    assert all(f"Agreed: {played.agreed}" in each.communicate(timeout=90)[0] for each in joined)
-    stored = pdgp.Client(referee.url, "D1", tokens[agents[0]]).transcript()
-    assert pdgp.parse_transcript(stored).moves == played.moves
-    assert cli(f"pdgp check D1.txt --scenario example:{scenario}").status == 0
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_our_agent_copes_with_a_stranger_who_says_anything_legal(referee, seed):
-    john, paul = referee.clients("D1", ["John", "Paul"])
-    john.play("open_dialogue(John, D1)")
-    rng, scenario = random.Random(seed), pdgp.read_scenario("example:journey")
-    with ThreadPoolExecutor(1) as pool:
-        ours = pool.submit(pdgp.join, paul, scenario, patience=0.02)
-        next(john.moves(after=1))
-        for _ in range(60):
-            if moves := [m["move"] for m in john.legal_moves() if "leave" not in m["move"]]:
-                with suppress(pdgp.RefereeError):
-                    john.play(rng.choice(moves).replace("PLAN1", "PL3"))
-            time.sleep(rng.choice([0, 0, 0.01]))
-        john.play("leave_dialogue(John, D1)")
-        assert "Paul" in ours.result(60).record.state.left
-    assert pdgp.check_transcript(pdgp.parse_transcript(john.transcript())).legal
-
-
-def test_our_agent_examines_a_plan_that_is_only_named(referee):
-    john, paul = referee.clients("D1", ["John", "Paul"])
-    john.play("open_dialogue(John, D1)")
-    with ThreadPoolExecutor(1) as pool:
-        scenario = pdgp.read_scenario("example:journey")
-        pool.submit(pdgp.join, paul, scenario, starter="John", patience=1)
-        moves = john.moves(after=1)
-        next(moves)
-        john.play("propose(John, D1, PL1)")
-        assert [next(moves)["move"] for _ in range(2)][1].endswith("PL1, CQSE-02, comfort)")
-        john.play("leave_dialogue(John, D1)")
-
-
 def test_racing_moves_leave_a_legal_transcript(referee):
     clients = referee.clients("D1", "ABC")
     clients[0].play("open_dialogue(A, D1)")
@@ -259,7 +185,7 @@ def endless(name):
         yield from (("A", f"propose(A, {name}, P{n})"), ("B", f"reject(B, {name}, P{n})"))
 
 
-def test_no_acknowledged_move_is_lost_or_doubled_in_fifty_kills(tmp_path):
+def test_no_acknowledged_move_is_lost_or_doubled_by_repeated_kills(tmp_path):
     rng, database, names = random.Random(0), tmp_path / "r.db", [f"D{n}" for n in range(6)]
     with running(database) as server:
         tokens = {name: pdgp.create_dialogue(server.url, name, "AB") for name in names}
@@ -279,7 +205,7 @@ def test_no_acknowledged_move_is_lost_or_doubled_in_fifty_kills(tmp_path):
                 due[name] = next(scripts[name])
                 busy.set()
 
-    for _ in range(50):
+    for _ in range(scaled(50)):
         with ThreadPoolExecutor(len(names)) as pool, running(database) as server:
             busy = {name: threading.Event() for name in names}
             loads = [pool.submit(load, server, name, busy[name]) for name in names]
@@ -304,7 +230,7 @@ def test_schemathesis_finds_no_server_error(referee, tokens, tmp_path):
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{referee.url}/openapi.json"),
         *("-H", f"Authorization: Bearer {tokens['NGO']}", "--checks", checks, "--seed", "1"),
-        *("--max-examples", "25", "--phases", "examples,coverage,fuzzing"),
+        *("--max-examples", str(scaled(25)), "--phases", "examples,coverage,fuzzing"),
         *("--exclude-operation-id", "get_events"),  # It never ends.
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=240)

@@ -4,10 +4,12 @@ import csv
 import json
 import random
 from itertools import compress
+from math import inf
 
 import pytest
 import samples
 from brute_force import Definitions, ExtendedDefinitions, defeats_for, for_order, orders, subsets
+from effort import scaled
 
 import pdgp
 from pdgp.solving.asp import program
@@ -15,7 +17,7 @@ from pdgp.solving.budget import Budget
 from pdgp.solving.dung import components, witnesses
 from pdgp.solving.semantics import Query
 
-BATCHES = range(20)
+BATCHES = range(scaled(20, 1))
 
 
 def as_sets(extensions):
@@ -74,7 +76,7 @@ def test_extended_frameworks_match_modgil(batch):
 
 
 def test_collective_frameworks_match_the_definitions():
-    for seed in range(200):
+    for seed in range(scaled(200)):
         framework = samples.collective(seed)
         definitions = Definitions(framework.arguments, framework.attacks, framework.joint_attacks)
         check_all_tasks(framework, definitions.extensions(), seed)
@@ -110,7 +112,7 @@ def test_value_based_frameworks_match_the_definitions(batch):
 
 
 def test_labellings_split_the_arguments_by_defeat():
-    for seed in range(100):
+    for seed in range(scaled(100, 30)):
         framework = samples.extended(seed) if seed % 2 else samples.dung(seed)
         definitions = ExtendedDefinitions(
             framework.arguments, framework.attacks, getattr(framework, "meta_attacks", ())
@@ -131,7 +133,7 @@ def test_shortcuts_for_large_graphs_agree_with_plain_enumeration(family, monkeyp
     monkeypatch.setattr(components, "BATCH", 5)
     monkeypatch.setattr(witnesses, "_NEIGHBOURHOODS", (2, 3))
     monkeypatch.setattr(program, "_SOLO_CONFLICTS", 1)
-    for seed in range(6):
+    for seed in range(scaled(6, 2)):
         framework = pdgp.generate(family, 64, seed=seed, degree=2 + seed % 2, mutual=0.2)
         for semantics in ("preferred", "stable", "semi-stable"):
             wanted = as_sets(pdgp.extensions(framework, semantics, threads=1))
@@ -160,7 +162,7 @@ def test_shortcuts_for_large_graphs_agree_with_plain_enumeration(family, monkeyp
     ],
 )
 def test_extensions_found_component_by_component(semantics, search):
-    for seed in range(70):
+    for seed in range(scaled(70, 15)):
         framework = pdgp.generate("scc-chain", 18, seed=seed, degree=1.5, groups=6, mutual=0.5)
         graph, names = framework.graph, framework.arguments
         wanted = as_sets(pdgp.extensions(framework, semantics))
@@ -189,7 +191,7 @@ def test_dung_frameworks_match_pyarg():
         "stable": get_stable_extensions.get_stable_extensions,
         "semi-stable": get_semistable_extensions.get_semistable_extensions,
     }
-    for seed in range(300):
+    for seed in range(scaled(300)):
         framework = samples.dung(seed)
         for semantics, solve in peers.items():
             theirs = {frozenset(a.name for a in each) for each in solve(pdgp.to_pyarg(framework))}
@@ -235,6 +237,8 @@ def test_competition_answers_and_witnesses(reference):
         rows = list(csv.DictReader(table, delimiter="\t"))
     assert len(rows) == 325
     for row in rows:
+        if (folder / row["file"]).stat().st_size > scaled(inf, 12_000):
+            continue
         if row["file"] not in frameworks:
             frameworks = {row["file"]: pdgp.read_framework(folder / row["file"])}
         framework, (task, semantics) = frameworks[row["file"]], row["task"].split("-")

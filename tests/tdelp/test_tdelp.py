@@ -1,4 +1,4 @@
-"""Warrant and planning against brute force from the definitions, and negotiation's case studies."""
+"""Warrant and planning against brute force from the definitions."""
 
 import random
 from functools import cache
@@ -6,10 +6,10 @@ from itertools import combinations, product
 from pathlib import Path
 
 import pytest
+from effort import scaled
 from hypothesis import given, settings, strategies as st
 
 import pdgp
-from pdgp.support.files import read_source
 
 SEEDS = st.integers(0, 10**9)
 
@@ -109,7 +109,7 @@ def random_theory(rng, names, horizon, rule_count):
 
 def test_warrant_follows_the_definitions():
     answers = []
-    for seed in range(500):
+    for seed in range(scaled(500)):
         facts, schemas, text = random_theory(
             rng := random.Random(seed), "pqr", 3, rng.randint(2, 6)
         )
@@ -121,10 +121,10 @@ def test_warrant_follows_the_definitions():
             pro, con = defined.warrants(timed), defined.warrants(opposite(timed))
             answers.append(pdgp.warrant(program, "{} @ {}".format(*timed)).answer)
             assert answers[-1] == ("yes" if pro else "no" if con else "undecided"), (text, timed)
-    assert min(map(answers.count, ("yes", "no", "undecided"))) > 50
+    assert min(map(answers.count, ("yes", "no", "undecided"))) > scaled(50)
 
 
-@settings(max_examples=400)
+@settings(max_examples=scaled(400))
 @given(SEEDS)
 def test_a_literal_and_its_negation_are_never_both_warranted(seed):
     _, schemas, text = random_theory(rng := random.Random(seed), "pqrs", 3, rng.randint(4, 9))
@@ -192,7 +192,7 @@ def random_problem(seed):
 
 def test_a_plan_is_cheapest_and_every_linearisation_works():
     costs, loose = [], 0
-    for seed in range(250):
+    for seed in range(scaled(250)):
         text, actions, works = random_problem(seed)
         slots = [(a, start) for start in range(3) for a in actions if start + a[3] <= 3]
         schedules = [
@@ -217,119 +217,9 @@ def test_a_plan_is_cheapest_and_every_linearisation_works():
             continue
         assert not plan or plan.schedule in every
         loose += len(every) > 1
-    assert costs.count(None) > 20 and sum(map(bool, costs)) > 60 and loose > 60
-
-
-def negotiated(example, edits={}):
-    text = read_source(f"example:{example}").text
-    for old, new in edits.items():
-        assert old in text
-        text = text.replace(old, new)
-    result = pdgp.negotiate(pdgp.parse_program(text))
-    again = pdgp.parse_transcript(pdgp.format_transcript(result.transcript))
-    assert (again.moves, pdgp.check_transcript(again).violations) == (result.transcript.moves, [])
-    return result, [move.locution for move in again.moves if move.locution != "pass"]
-
-
-def calls(steps, by=None):
-    return sorted(s.action.call[0] for s in steps if by in (None, s.action.by))
-
-
-def test_the_deadline():
-    result, acts = negotiated("deadline")
-    assert acts == ["demand", "challenge", "demand", "offer", "accept"]
-    assert [(calls(deal.gives), deal.price) for deal in result.agreements] == [(["give", "vet"], 0)]
-    result, acts = negotiated("deadline", {"c2) by 8": "c2) by 24"})
-    assert acts == ["demand", "offer", "accept"]
-    assert [(len(deal.gives), deal.price) for deal in result.agreements] == [(6, 4)]
-
-
-def test_the_picture_and_the_mirror():
-    result, acts = negotiated("picture-mirror")
-    assert acts == ["demand", "demand", "offer", "plan_threat", "offer", "accept"]
-    (deal,) = result.agreements
-    assert (deal.seller, calls(deal.gives), calls(deal.takes)) == (
-        "b",
-        ["give"],
-        ["give", "hammer_for"],
+    assert (
+        costs.count(None) > scaled(20) and sum(map(bool, costs)) > scaled(60) and loose > scaled(60)
     )
-    assert all(plan.problem.goals for plan in result.plans.values())
-    result, acts = negotiated("picture-mirror", {"always sick(b).": ""})
-    assert "plan_threat" not in acts and "hammer" in calls(result.plans["b"].steps, "b")
-
-
-@pytest.mark.parametrize(
-    ("edits", "seller", "price", "threats"),
-    [
-        ({}, "b", 10, 1),
-        ({"threat if hired(c) then rob.": ""}, "c", 7, 0),
-        ({"thieves @ 1.": "thieves @ 1. always policeman."}, "c", 7, 2),
-        ({"threat if hired(c) then rob.": "", "concedes never.": ""}, "c", 5, 0),
-        ({"threat if hired(c) then rob.": "", "agent c.": "agent c. cooperates a."}, "c", 0, 0),
-    ],
-)
-def test_the_two_vendors(edits, seller, price, threats):
-    result, acts = negotiated("two-vendors", edits)
-    assert [(deal.seller, deal.price) for deal in result.agreements] == [(seller, price)]
-    assert (acts.count("agent_threat"), result.plans["a"].cost) == (threats, price)
-
-
-def random_market(seed):
-    rng, names, goods = random.Random(seed), "abcd", "wxyz"
-    text = (
-        "persist has(X, G). action give(X, Y, G) by X: needs "
-        "has(X, G), agent(Y), X != Y; gives has(Y, G), ~has(X, G)."
-    )
-    for position, name in enumerate(names := names[: rng.randint(2, 4)]):
-        text += (
-            f" agent {name}. margin {rng.randint(0, 5)}. "
-            f"concedes {rng.choice(list(pdgp.CONCESSIONS))}."
-        )
-        for good in rng.sample(goods, 2):
-            text += rng.choice(
-                [
-                    f" has({name}, {good}).",
-                    f" action make({good}): gives has({name}, {good}); costs {rng.randint(1, 6)}.",
-                ]
-            )
-        for _ in range(rng.randint(0, 2)):
-            text += (
-                " goal "
-                f"{', '.join(f'has({name}, {g})' for g in rng.sample(goods, rng.randint(1, 2)))} "
-                f"by {rng.randint(2, 5)}."
-            )
-        if position and rng.random() < 0.4:
-            text += f" {rng.choice(['commands', 'cooperates'])} {rng.choice(names[:position])}."
-    return text
-
-
-def test_negotiations_end_legally_and_each_deal_can_be_kept():
-    deals = 0
-    for seed in range(40):
-        result = pdgp.negotiate(pdgp.parse_program(random_market(seed)), timeout=120)
-        found = pdgp.check_transcript(
-            pdgp.parse_transcript(pdgp.format_transcript(result.transcript))
-        )
-        assert found.legal and found.dialogue().finished
-        for deal in result.agreements:
-            deals += 1
-            assert result.plans[deal.buyer].problem.goals and result.plans[deal.seller], seed
-    assert deals > 20
-
-
-def test_the_protocol_is_audited_and_reported(cli):
-    checks = pdgp.audit("negotiation", points=4).checks
-    assert [name for name, each in checks.items() if not each.holds] == [
-        "commitments_retractable",
-        "free_to_leave",
-    ]
-    cli("pdgp negotiate example:deadline -o n.dialogue")
-    assert "b challenges a" in cli("pdgp report n.dialogue").out
-    lines = Path("n.dialogue").read_text().splitlines()
-    Path("m.dialogue").write_text("\n".join([*lines[:5], "pass(b, a)"]))
-    assert [each["rule"] for each in cli("pdgp check m.dialogue --json").json["violations"]] == [
-        "hierarchy"
-    ]
 
 
 @pytest.mark.parametrize(
