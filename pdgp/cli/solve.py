@@ -144,7 +144,7 @@ def _stream_json(found: Iterator[Any], semantics: str, labelled: bool) -> None:
         for each in found
     )
     key = "labellings" if labelled else "extensions"
-    print(f'{{"semantics": "{semantics}", "{key}": [{next(items, "")}', end="")
+    print(f'{{"semantics": {to_json(semantics)}, "{key}": [{next(items, "")}', end="")
     wanted.json = False  # A second document would spoil the one that has been begun.
     try:
         for item in items:

@@ -152,15 +152,19 @@ class Proposal:
         steps = zip(self.plan.steps if self.plan else (), self.performers, strict=True)
         schedule = (f"  {step}{f' by {who}' if who else ''}" for step, who in steps)
         timed = self.published.timed if self.published else ()
+        opening = f"{self.by} proposes {self.title}" if self.by else f"The plan is {self.title}"
         return _clauses(
-            (f"{self.by} proposes {self.title}" if self.by else f"The plan is {self.title}", ""),
+            (opening, ""),
             ("in a social context with the norms", self.context),
             ("in the circumstances", [*facts(self.circumstances), *timed]),
-            (Lines.of(["the agents should carry out the plan", *schedule]), ""),
+            (
+                Lines.of(["the agents should carry out the plan", *schedule]),
+                "" if self.plan else (),
+            ),
             ("which brings the new circumstances", facts(self.outcome)),
-            ("and realises the goal", self.published.goal.conjuncts() if self.published else ""),
-            ("and promotes", self.promotes),
-            ("and demotes", self.demotes),
+            ("and realises the goal", self.published.goal.conjuncts() if self.published else ()),
+            ("and promotes" if self.plan else "which promotes", self.promotes),
+            ("and demotes" if self.plan or self.promotes else "which demotes", self.demotes),
         )
 
 

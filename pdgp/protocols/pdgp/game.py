@@ -145,7 +145,7 @@ class PdgpGame(Protocol[Dialogue, Move, Menu]):
             actions=[Term(f"act{n + 1}", start=Time(0)) for n in range(bounds.actions)],
         )
 
-    def abstract_state(self, state: Dialogue) -> Dialogue:
+    def essence(self, state: Dialogue) -> Dialogue:
         return abstract_state(state)
 
     def may_agree(self, state: Dialogue, bounds: Bounds) -> bool:
