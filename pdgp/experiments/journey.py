@@ -167,8 +167,9 @@ def own_order_runs() -> list[JourneyRun]:
         scenario = replace(fitted, plans=dict(sorted(fitted.plans.items())))
         for starter in scenario.agents:
             played = simulate(scenario, starter=starter, policy="thesis", strategy=strategy)
+            case, order = job
             result = (list(played.proposals), played.agreed, played.questions)
-            runs.append(JourneyRun(*job, starter, "thesis", strategy, *result))
+            runs.append(JourneyRun(case, order, starter, "thesis", strategy, *result))
     return runs
 
 
