@@ -125,14 +125,14 @@ from .management.structure import (
 )
 from .management.updates import Repair as Repair, Update as Update, update as update
 from .planning.pddl.domains import parse_domain as parse_domain, read_domain as read_domain
-from .planning.pddl.plans import (
-    Plan as Plan,
-    Step as Step,
-    parse_plan as parse_plan,
-    read_plan as read_plan,
-)
+from .planning.pddl.plan_files import parse_plan as parse_plan, read_plan as read_plan
+from .planning.pddl.plans import Plan as Plan, Step as Step
 from .planning.pddl.problems import parse_problem as parse_problem, read_task as read_task
 from .planning.pddl.tasks import Domain as Domain, Task as Task
+from .planning.pddl.unified import (
+    plan_from_unified_planning as plan_from_unified_planning,
+    task_from_unified_planning as task_from_unified_planning,
+)
 from .planning.planners.external import FoundPlans as FoundPlans, find_plans as find_plans
 from .planning.validation.faults import Fault as Fault
 from .planning.validation.runs import Run as Run, Support as Support

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pdgp.abstract import Audience
-from pdgp.evaluation.choice import Merits, Preference
+from pdgp.evaluation.choice import Merits, PlanOrder
 from pdgp.scenario.model import Scenario
 from pdgp.support.errors import InputError
 
@@ -39,7 +39,7 @@ def stated_order(
     for plan, merits in plans.items():
         alike.setdefault(merits.key, []).append(plan)
     firsts = [first for first, *_ in alike.values()]
-    beats = Preference(audience, [plans[first] for first in firsts]).beats
+    beats = PlanOrder(audience, [plans[first] for first in firsts]).beats
     for (first, *rest), below in zip(alike.values(), beats, strict=True):
         # The transitive reduction: a plan that is beaten through a third need not be mentioned.
         next_below = below & ~beats[below].any(axis=0)

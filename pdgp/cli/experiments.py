@@ -166,7 +166,7 @@ def experiment(name: str, workers: int, scheduler: str | None, as_json: bool, **
       pdgp experiment journey
       pdgp experiment sweep --agents 2,3 --runs 20 --workers 2 -o results
     """
-    from pdgp.render import simulations as render
+    from pdgp.render import experiments as render
 
     keeps = name == "sweep" and grid["output"]
     folder = ResultsFolder(grid["output"], render.SWEEP_FILES) if keeps else None

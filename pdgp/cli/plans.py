@@ -22,7 +22,10 @@ from pdgp.support.files import create_texts, read_source
 @click.argument("problem")
 @click.argument("plan")
 @click.option(
-    "--epsilon", type=float, metavar="E", help="Happenings that could interfere must be E apart."
+    "--epsilon",
+    type=float,
+    metavar="E",
+    help="Happenings that could interfere must be E apart; durations may be E out.",
 )
 @click.option(
     "--all", "consequences", is_flag=True, help="List the consequences of each root fault too."

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import click
 
 import pdgp
 from pdgp.cli.options import json_option, progress_line, run_python, show, time_limited
-from pdgp.dialogue.protocol import AnyProtocol
 from pdgp.support.errors import InputError, Place
+
+if TYPE_CHECKING:
+    from pdgp.dialogue.protocol import AnyProtocol
 
 
 @click.command()

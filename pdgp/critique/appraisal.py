@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from pdgp.planning.pddl.actions import Moment
-from pdgp.planning.pddl.formulas import TOTAL_TIME, Connective, Formula, Literal, Temporal
+from pdgp.planning.pddl.formulas import (
+    TOTAL_TIME,
+    Formula,
+    Literal,
+    Modality,
+    Temporal,
+    is_total,
+    preference_counted,
+)
 from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.tasks import Task, show_value
 from pdgp.planning.validation.checker import check_plan
 from pdgp.planning.validation.durations import scheduled
-from pdgp.planning.validation.runs import Run, is_total
+from pdgp.planning.validation.runs import Run
 from pdgp.scenario.model import Agent, Candidate, Effects, Scenario, ValueRule
 from pdgp.support.atoms import Atom, match
 from pdgp.support.numbers import Time, show
@@ -32,11 +40,6 @@ class RuleResult(NamedTuple):
     bound: Formula
     holds: bool
     step: int | None = None
-
-    @property
-    def atoms(self) -> set[Atom]:
-        """The facts and fluents that the rule reads, including `TOTAL_TIME` but no step counts."""
-        return {atom for atom in self.bound.atoms() if atom == TOTAL_TIME or not is_total(atom)}
 
 
 class _Hashed(Struct, frozen=True, cache_hash=True):
@@ -68,7 +71,8 @@ class Appraisal:
         actions = {id(action): action for action in run.actions if action}.values()
         rules = (result.bound for result in self.value_results())
         norms = (norm.bind({}, run.task) for norm in self._scenario.norms.values())
-        formulas = (*run.task.goals, *rules, *norms)
+        soft = (each.body for each, _ in run.preferences())
+        formulas = (*run.task.goals, *run.task.hard_constraints, *soft, *rules, *norms)
         atoms = {atom for formula in formulas for atom in formula.atoms()}
         atoms.update(atom for action in actions for at in Moment for atom in action.inputs(at))
         atoms.update(atom for atom in run.history.writes if atom[0] in run.task.domain.functions)
@@ -109,6 +113,10 @@ class Appraisal:
         bound = formula.bind({}, self.run.task)
         return RuleResult(formula, bound, self.run.satisfies(bound))
 
+    def inputs(self, results: Iterable[RuleResult]) -> set[Atom]:
+        """The facts and fluents that these rules read, with `TOTAL_TIME` but no other total."""
+        return self.run.inputs(atom for result in results for atom in result.bound.atoms())
+
     def hits(self, value: str, side: str) -> list[RuleResult]:
         """The results of a value's `promoted` or `demoted` rules that hold."""
         return [trial for trial in self.trials(value, side) if trial.holds]
@@ -142,27 +150,35 @@ class Appraisal:
 
     def _causes(self, rule: Formula, tick: int | None) -> Iterator[str]:
         run = self.run
-        if isinstance(rule, Connective):
-            for part in rule.deciding(lambda part: run.satisfies(part, tick)):
-                yield from self._causes(part, tick)
-        elif isinstance(rule, Temporal):
-            if witness := run.witness(rule):
-                yield from self._causes(rule.body, witness)
+        for part in run.trajectory.deciding(rule, tick or run.over):
+            if not isinstance(part, Temporal):
+                yield from self._facts_behind(part, tick)
+                continue
+            ruled = run.trajectory.ruling(part)
+            if part.word not in (Modality.ALWAYS, Modality.SOMETIME, Modality.AT_END):
+                yield run.words.ruling(part, ruled)
+            elif ruled.tick is None:
+                yield f"{part.parts[0]} {'always' if ruled.truth else 'never'} holds"
             else:
-                yield f"{rule.body} {'never' if rule.word == 'sometime' else 'always'} holds"
-        else:
-            nonzero = [atom for atom in rule.atoms() if not is_total(atom) or run.state(tick)(atom)]
-            for atom in nonzero or rule.atoms():
-                value = run.state(tick)(atom)
-                if atom == TOTAL_TIME:
-                    yield f"it takes {show(run.makespan)}"
-                elif is_total(atom):
-                    count, noun = show(value) if value else "no", "step" if value == 1 else "steps"
-                    yield f"it has {count} ({' '.join(atom[2:])}) {noun}"
-                elif isinstance(rule, Literal):
-                    yield f"{Literal(atom)} is {'false' if value is None else 'true'}"
-                else:
-                    yield show_value(atom, value, run.task.domain)
+                yield from self._causes(part.parts[0], ruled.tick + 1)
+
+    def _facts_behind(self, condition: Formula, tick: int | None) -> Iterator[str]:
+        run, state = self.run, self.run.state(tick)
+        atoms = list(condition.grounds(state))
+        for atom in [each for each in atoms if not is_total(each) or state(each)] or atoms:
+            value = state(atom)
+            if atom == TOTAL_TIME:
+                yield f"it takes {show(run.makespan)}"
+            elif name := preference_counted(atom):
+                times = f" {show(value)} times" if value and value > 1 else ""
+                yield f"it {'violates' if value else 'meets'} the preference {name}{times}"
+            elif is_total(atom):
+                count, noun = show(value) if value else "no", "step" if value == 1 else "steps"
+                yield f"it has {count} ({' '.join(atom[2:])}) {noun}"
+            elif atom[0] in run.task.domain.functions:
+                yield show_value(atom, value, run.task.domain)
+            else:
+                yield f"{Literal(atom)} is {'false' if value is None else 'true'}"
 
 
 def effects_of(scenario: Scenario, expected: Effects, appraisal: Appraisal | None) -> Effects:

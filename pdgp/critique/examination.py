@@ -14,7 +14,7 @@ from pdgp.planning.pddl.formulas import DURATION, TOTAL_TIME
 from pdgp.planning.pddl.tasks import Task, Undefined
 from pdgp.planning.validation.faults import Fault, FaultKind
 from pdgp.planning.validation.runs import Run
-from pdgp.scenario.beliefs import Topic, fact_topics
+from pdgp.scenario.beliefs import Topic, adopted_axioms, fact_topics
 from pdgp.scenario.definitions import (
     comparable,
     differing_parts,
@@ -74,7 +74,11 @@ class Examination:
             or len(domain.actions[name].parameters) != len(action.parameters)
         }
         if lacking:
-            task = replace(task, domain=replace(domain, actions={**domain.actions, **lacking}))
+            actions, axioms = (
+                {**domain.actions, **lacking},
+                adopted_axioms(domain, self.published.domain),
+            )
+            task = replace(task, domain=replace(domain, actions=actions, axioms=axioms))
         return self.appraise(task, self.proposal.written)
 
     @cached_property
@@ -171,12 +175,21 @@ class Examination:
             fresh = self._inputs.get(atom, set()) - seen
             seen.update(fresh)
             queue += fresh
+        seen |= self._hidden_disputes
         changed = {atom[0] for atom in seen}
         effects = (Topic("effects", (n,)) for n, about in self._disputed_effects if about & changed)
         timed_by = self._unstated.values() if TOTAL_TIME in seen else ()
         durations = (Topic("duration", (action.name,)) for action in timed_by)
         facts = fact_topics(seen - {TOTAL_TIME})
         return frozenset(facts.union(effects, durations, self._unknown_objects))
+
+    @cached_property
+    def _hidden_disputes(self) -> set[Atom]:
+        """Facts on which agents differ, and on which the run may rest without naming them."""
+        own = self.run.task
+        others = (agent.beliefs for agent in self.scenario.agents.values() if agent.beliefs)
+        differing = (atom for task in others for atom in own.initial.keys() ^ task.initial.keys())
+        return {atom for atom in differing if atom[0] in own.indirect} if own.indirect else set()
 
     @cached_property
     def _unstated(self) -> dict[int, Action]:

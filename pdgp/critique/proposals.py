@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 
 from pdgp.critique.appraisal import Appraisal, Appraiser, effects_of
 from pdgp.planning.pddl.actions import Action, Moment, NumericEffect
-from pdgp.planning.pddl.formulas import Formula, Value
+from pdgp.planning.pddl.formulas import Formula, Value, is_total
 from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.tasks import Task, show_value
-from pdgp.planning.validation.runs import Run, is_total
+from pdgp.planning.validation.runs import Run
 from pdgp.scenario.beliefs import ACTION_PARTS, Topic
 from pdgp.scenario.evidence import View
 from pdgp.scenario.model import Agent, Candidate, Effects, Scenario
@@ -219,12 +219,13 @@ def propose(candidate: Candidate, appraise: Appraiser, author: Agent | None = No
 
 
 def _evaluated_atoms(scenario: Scenario, own: Appraisal) -> set[Atom]:
-    """The atoms that value rules, norms, measures and the metric read."""
-    atoms = {atom for each in (*own.value_results(), *own.norms.values()) for atom in each.atoms}
+    """The atoms that value rules, norms, constraints, measures and the metric read."""
+    atoms = own.inputs([*own.value_results(), *own.norms.values()])
+    atoms.update(atom for rule in own.run.task.hard_constraints for atom in rule.atoms())
     measures = [scale.measure for scale in scenario.scales.values() if scale.measure]
     if metric := own.run.task.metric:
         measures.append(metric.expression)
-    atoms.update(atom for measure in measures for atom in measure.atoms())
+    atoms |= own.run.inputs(atom for measure in measures for atom in measure.atoms())
     return {atom for atom in atoms if not is_total(atom)}
 
 

@@ -43,7 +43,7 @@ class TieBreaker(NamedTuple):
         return sign, amount
 
 
-class Preference:
+class PlanOrder:
     """How one audience compares some plans, which are known by their positions.
 
     It goes value by value from its highest, on each `Basis` in turn. Under a partial order, one

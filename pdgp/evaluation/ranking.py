@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdgp.evaluation.acceptance import Judge
-from pdgp.evaluation.choice import Merits, Preference, RankKey, Relation, rank_keys, relation
+from pdgp.evaluation.choice import Merits, PlanOrder, RankKey, Relation, rank_keys, relation
 from pdgp.evaluation.compromise import Distance, Settlement, settlement, settlement_with_evidence
 from pdgp.evaluation.debate import Debate
 from pdgp.scenario.model import in_listed_order
@@ -36,7 +36,7 @@ class Comparisons:
         positions = {plan: n for n, plan in enumerate(distinct)}
         self.position = {plan: positions[first] for plan, first in for_plan.items()}
         self.preferences = {
-            name: Preference(judge.audience, [merits[plan][name] for plan in distinct])
+            name: PlanOrder(judge.audience, [merits[plan][name] for plan in distinct])
             for name, judge in judges.items()
         }
         self.stated = {name: relation(distinct, below) for name, below in stated.items()}

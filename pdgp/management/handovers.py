@@ -56,7 +56,7 @@ class _Reachability:
             return []
         changes = (effect.change for part in action.effects for effect in part)
         new = self._learn(c.atom for c in changes if isinstance(c, Literal) and c.positive)
-        self.needs |= dict.fromkeys(new, plain_needs(action))
+        self.needs |= dict.fromkeys(new, plain_needs(self._task, action))
         return new
 
 

@@ -9,6 +9,7 @@ from pdgp.critique.findings import Finding, Force, Standing
 from pdgp.critique.group import Group
 from pdgp.evaluation.debate import critique
 from pdgp.management.observations import beliefs_of
+from pdgp.planning.pddl.derived import predicates_under
 from pdgp.planning.pddl.problems import Fact
 from pdgp.planning.pddl.tasks import Task
 from pdgp.planning.validation.dependencies import Dependencies
@@ -53,7 +54,13 @@ class Justification:
 
     @cached_property
     def _in_norms(self) -> set[str]:
-        return {atom[0] for norm in self._scenario.norms.values() for atom in norm.atoms()}
+        """The predicates that a norm reads in anyone's beliefs, by way of any rules."""
+        appraisals = (
+            self.group.appraise(self.beliefs(a), self._plan) for a in self._scenario.agents
+        )
+        read = {atom[0] for each in appraisals for atom in each.inputs(each.norms.values())}
+        written = (atom[0] for norm in self._scenario.norms.values() for atom in norm.atoms())
+        return read | predicates_under(written, self.run.task.domain.axioms)
 
     @cached_property
     def _in_goals(self) -> set[object]:

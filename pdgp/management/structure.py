@@ -13,8 +13,7 @@ from msgspec import Struct
 from pdgp.critique.findings import Standing
 from pdgp.management.observations import Observation, SharedBelief, beliefs_of, commitments
 from pdgp.management.plans import Dispute, ManagedPlan
-from pdgp.planning.pddl.plans import parse_plan
-from pdgp.planning.pddl.tasks import show_value
+from pdgp.planning.pddl.plan_files import parse_plan
 from pdgp.planning.validation.durations import scheduled
 from pdgp.planning.validation.runs import Run, Support
 from pdgp.scenario.model import Candidate
@@ -91,7 +90,7 @@ class _Stamp(Struct):
 
 
 def premise_of(run: Run, support: Support) -> Premise:
-    fact = show_value(support.atom, run.value_of(support), run.task.domain)
+    fact = run.fact_of(support)
     numbers = (None if each is None else each + 1 for each in (support.step, support.provider))
     return Premise(str(support.condition), fact, *numbers)
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from pdgp.planning.pddl.derived import DerivedLiteral
 from pdgp.planning.pddl.plans import Step
 from pdgp.planning.planners.external import FoundPlans
 from pdgp.planning.validation.runs import Run
 from pdgp.support.numbers import TOLERANCE, Quantity, Time, show
-from pdgp.support.wording import Lines, counted
+from pdgp.support.wording import Lines, counted, listed
+
+_LONGEST_METRIC = 200
 
 
 def number(exact: Time | Quantity) -> float:
@@ -20,10 +23,14 @@ def amount_json(amount: Quantity | None) -> float | None:
     return None if amount is None else number(amount)
 
 
+def _tolerance(epsilon: float | None) -> float:
+    return max(number(TOLERANCE), epsilon or 0)
+
+
 def _metric_json(run: Run) -> dict[str, object] | None:
     if (metric := run.task.metric) is None:
         return None
-    return {"aim": str(metric), "value": amount_json(run.measure(metric.expression))}
+    return {"aim": str(metric), "value": amount_json(run.metric)}
 
 
 def step_json(step: Step) -> dict[str, object]:
@@ -58,8 +65,9 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
         "valid": run.valid,
         "makespan": number(run.makespan),
         "metric": _metric_json(run),
+        "violations": run.violations,
         "steps": len(run.plan.steps),
-        "tolerances": {"duration": number(TOLERANCE), "epsilon": epsilon or 0},
+        "tolerances": {"duration": _tolerance(epsilon), "epsilon": epsilon or 0},
         "faults": fault_records(run),
     }
     if supports:
@@ -67,6 +75,7 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
             {
                 **_step_json(run, each.step),
                 "condition": str(each.condition),
+                "fact": run.fact_of(each),
                 "source": {**_step_json(run, each.source.step), "time": number(each.source.time)}
                 if each.source
                 else None,
@@ -90,8 +99,11 @@ def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) 
         else f"invalid: {counted(len(run.root_faults), 'root fault')} in {size}"
     )
     if run.valid and (metric := run.task.metric):
-        value = run.measure(metric.expression)
-        yield f"metric: {'undefined' if value is None else show(value)}, to {metric}"
+        aim = str(metric) if len(str(metric)) <= _LONGEST_METRIC else str(metric).split()[0]
+        yield f"metric: {'undefined' if run.metric is None else show(run.metric)}, to {aim}"
+    if run.valid and run.violations:
+        counts = (name if n == 1 else f"{name} ({n:,} times)" for name, n in run.violations.items())
+        yield f"preferences violated: {listed(counts, most=20)}"
     following = Counter(fault.follows for fault in run.faults)
     for index, fault in enumerate(run.faults):
         if fault.follows is None:
@@ -105,13 +117,15 @@ def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) 
             yield f"    and so {fault.message}"
     for each in run.supports() if supports else ():
         source = run.words.happening(each.source) if each.source else "the initial state"
-        yield f"  {run.words.step(each.step)} has {each.condition} from {source}"
+        derived = isinstance(each.condition, DerivedLiteral)
+        basis = f", which rests on {run.fact_of(each)}," if derived else ""
+        yield f"  {run.words.step(each.step)} has {each.condition}{basis} from {source}"
     apart = (
         f"interfering happenings must be {epsilon:g} apart"
         if epsilon
         else "at one instant, ends come before starts"
     )
-    yield f"tolerances: durations match within {TOLERANCE}; {apart}"
+    yield f"tolerances: durations match within {_tolerance(epsilon):g}; {apart}"
 
 
 def found_json(found: FoundPlans) -> dict[str, object]:

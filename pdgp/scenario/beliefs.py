@@ -11,9 +11,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pdgp.planning.pddl.actions import Action, Moment, renamed
+from pdgp.planning.pddl.derived import Axioms
 from pdgp.planning.pddl.formulas import show_types, show_variables
 from pdgp.planning.pddl.problems import Fact, with_facts
-from pdgp.planning.pddl.tasks import Task, TimedLiteral
+from pdgp.planning.pddl.tasks import Domain, Task, TimedLiteral
 from pdgp.scenario.definitions import comparable, differing_parts, extra_conditions, extra_effects
 from pdgp.support.atoms import Atom, match, show_atom
 
@@ -143,6 +144,7 @@ def grant(task: Task, source: Task, topics: Collection[Topic]) -> Task:
         constants={**{n: t for n, t in theirs.constants.items() if n in named}, **mine.constants},
         requirements=tuple(dict.fromkeys([*mine.requirements, *theirs.requirements])),
         functions={**theirs.functions, **mine.functions},
+        axioms=adopted_axioms(mine, theirs),
         actions=actions,
     )
     objects = {n: its for n, its in task.objects.items() if Topic("object", (n,)) not in topics}
@@ -166,3 +168,9 @@ def _with_part(action: Action | None, source: Action, part: str) -> Action:
 
 def fact_topics(atoms: Iterable[Atom]) -> set[Topic]:
     return {Topic("fact", atom) for atom in atoms}
+
+
+def adopted_axioms(mine: Domain, theirs: Domain) -> Axioms:
+    """An agent's own rules, with another's for the predicates that it has never heard of."""
+    new = {name: rules for name, rules in theirs.axioms.items() if name not in mine.predicates}
+    return {**new, **mine.axioms}

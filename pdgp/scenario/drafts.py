@@ -7,9 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pdgp.planning.pddl.actions import NumericEffect
-from pdgp.planning.pddl.formulas import TOTAL_TIME, Expression, Fluent, Literal, Operation
-from pdgp.planning.pddl.plans import read_plan
-from pdgp.planning.pddl.problems import read_task
+from pdgp.planning.pddl.formulas import (
+    TOTAL_TIME,
+    Expression,
+    Fluent,
+    Literal,
+    Operation,
+    violations_of,
+)
+from pdgp.planning.pddl.plan_files import read_plan
+from pdgp.planning.pddl.problems import preference_names, read_task
 from pdgp.planning.pddl.tasks import Task
 from pdgp.planning.planners.external import FoundPlans, Planner, find_plans
 from pdgp.planning.validation.validator import validate_plan
@@ -31,7 +38,7 @@ problem = {problem}
 [values]
 # An amount decides between plans that are acceptable. Rules decide which those are: add
 # promoted = "RULE" or demoted = "RULE" to a value, as in demoted = "(> (total-time) {slowest})".
-# A rule may use (sometime F), (always F) and (uses (STEP)).
+# A rule may use (uses (STEP)), and PDDL 3's (sometime F), (always F), (within T F) and the rest.
 {values}
 safety = {{}}  # with no rule or measure, plans declare the value themselves
 
@@ -132,7 +139,7 @@ def _key(name: str) -> str:
 
 
 def _drafted_values(task: Task) -> dict[str, str]:
-    """A value for the metric, one for time, and one for each fluent that only grows or shrinks."""
+    """A value for the metric, for time, for each one-way fluent, and for each preference."""
     found: dict[Expression, tuple[str, bool, str]] = {}
     if metric := task.metric:
         name = metric.expression.atom[0] if isinstance(metric.expression, Fluent) else "metric"
@@ -157,6 +164,9 @@ def _drafted_values(task: Task) -> dict[str, str]:
             name += "_"
         better = "lower" if lower else "higher"
         values[name] = f'{{ measure = {_quoted(measure)}, better = "{better}" }}  # {remark}'
+    for name in sorted(preference_names(task) - {*values, "safety", GOAL}):
+        count = _quoted(violations_of(name))
+        values[name] = f'{{ measure = {count}, better = "lower" }}  # a preference of the problem'
     return values
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from pdgp.abstract import Audience
 from pdgp.abstract.audience import check_value_count
 from pdgp.planning.pddl.domains import parse_domain, read_domain
-from pdgp.planning.pddl.formulas import Formula, Literal
-from pdgp.planning.pddl.plans import Plan, parse_plan, read_plan
+from pdgp.planning.pddl.formulas import Comparison, Formula, Number, violations_of
+from pdgp.planning.pddl.plan_files import parse_plan, read_plan
+from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.problems import Fact, FragmentReader, parse_problem, with_facts
 from pdgp.planning.pddl.tasks import Domain, Task, TimedLiteral
 from pdgp.scenario.beliefs import ACTION_PARTS, Backing, Topic
@@ -123,7 +124,11 @@ class _ScenarioReader:
 
     def _pddl(self, given: str) -> Source:
         """The PDDL that a key gives: written out in the scenario, or in the file that it names."""
-        return Source.of_text(given, "") if _PDDL.search(given) else read_source(self._path(given))
+        return (
+            Source.of_text(given, "")
+            if _PDDL.search(given)
+            else read_source(self._path(given), strict=False)
+        )
 
     def _domain(self, given: str, *base: Domain) -> Domain:
         if _PDDL.search(given):
@@ -176,9 +181,11 @@ class _ScenarioReader:
             return self.words.rule(table.get(key, str, ""), variables) if key in table else None
 
     def _rules(self, value: TomlTable) -> tuple[ValueRule, ...]:
-        value.allow("promoted", "demoted", "steps", "measure", "better", "round_to")
+        value.allow("promoted", "demoted", "steps", "preference", "measure", "better", "round_to")
         self._need_pddl(value, "steps")
         rules = [ValueRule(self._formula(value, "promoted"), self._formula(value, "demoted"))]
+        if "preference" in value:
+            rules = [self._tied_to_preference(value)]
         for pattern, table in value.tables("steps").items():
             table.allow("promoted", "demoted")
             with table.about():
@@ -186,6 +193,18 @@ class _ScenarioReader:
             promoted, demoted = (self._formula(table, key, step) for key in ("promoted", "demoted"))
             rules.append(ValueRule(promoted, demoted, step))
         return tuple(rule for rule in rules if rule.promoted or rule.demoted)
+
+    def _tied_to_preference(self, value: TomlTable) -> ValueRule:
+        """A plan promotes the value if it never violates the preference, or else demotes it."""
+        self._need_pddl(value, "preference")
+        name, place = value.get("preference", str, "").strip().lower(), value.place("preference")
+        if "promoted" in value or "demoted" in value:
+            hint = f"drop preference, and use (is-violated {name}) in the rules"
+            raise InputError("this value has both a preference and rules", hint, place)
+        if name not in self.words.preferences:
+            raise unknown("preference", name, sorted(self.words.preferences), place)
+        count = violations_of(name)
+        return ValueRule(Comparison("=", count, Number(0)), Comparison(">", count, Number(0)))
 
     def _scale(self, value: TomlTable) -> Scale | None:
         if not any(key in value for key in ("better", "measure", "round_to")):
@@ -352,6 +371,6 @@ class _ScenarioReader:
 def _believes(task: Task, fact: Fact) -> bool:
     timed = [change for change in task.timed if change.literal.atom == fact.atom]
     if fact.time is not None:
-        return TimedLiteral(fact.time, Literal(fact.atom, fact.value is not None)) in timed
+        return TimedLiteral.of(fact.time, fact.atom, fact.value) in timed
     names_a_fluent = fact.value is True and fact.atom[0] in task.domain.functions
     return names_a_fluent or bool(timed) or task.initial.get(fact.atom) == fact.value

@@ -26,6 +26,7 @@ from pdgp.planning.pddl.formulas import Literal
 from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.printing import format_domain, format_problem
 from pdgp.planning.pddl.tasks import Domain, Task, show_value
+from pdgp.planning.pddl.unified import as_task, is_unified, plan_from_unified_planning
 from pdgp.scenario.model import Agent, Effects, Scenario
 from pdgp.scenario.reader import FORMAT, GivenScenario, as_scenario, scenario_in
 from pdgp.support.atoms import show_atom
@@ -39,7 +40,8 @@ Data = dict[str, Any]
 def make_scenario(data: Mapping[str, Any], folder: Location = ".") -> Scenario:
     """A scenario from a dictionary with the keys of a scenario file.
 
-    It may hold objects where the file has text: an `Audience`, a domain, a task, a `Plan`, a path.
+    It may hold objects where the file has text: an `Audience`, a domain, a task, a `Plan`, a path,
+    or unified-planning's problem and plans.
     """
     return scenario_in(TomlTable(Source("", ""), _plain(data)), folder)
 
@@ -71,13 +73,20 @@ def _merged(data: Mapping[str, Any], changes: Mapping[str, Any]) -> Data:
     return merged
 
 
-def _plain(given: Any) -> Any:
+def _plain(given: Any, problem: Any = None) -> Any:
     """The data as the TOML parser would give it: objects become text, and None is dropped."""
     match given:
         case Mapping():
+            if is_unified(given.get("problem")):  # Any plans below it are in its terms.
+                problem = given["problem"]
+                given = {**given, "problem": as_task(problem)}
             if isinstance(task := given.get("problem"), Task):
                 given = {"domain": task.domain, **given}
-            return {canonical(str(k)): _plain(v) for k, v in given.items() if v is not None}
+            return {
+                canonical(str(k)): _plain(v, problem) for k, v in given.items() if v is not None
+            }
+        case _ if is_unified(given):
+            return str(plan_from_unified_planning(given, problem))
         case str() | os.PathLike():
             return canonical(os.fspath(given))
         case Audience():
@@ -185,7 +194,10 @@ def _beliefs(own: Task, common: Task) -> Data:
     """An agent's beliefs as `believes` lines if those suffice, and otherwise as its own PDDL."""
     if format_domain(own.domain) != format_domain(common.domain):
         return {"problem": own}
-    setting, shared = ((task.objects, task.goal, task.metric) for task in (own, common))
+    setting, shared = (
+        (task.objects, task.goal, task.metric, task.constraints, task.soft_goals)
+        for task in (own, common)
+    )
     unset = (atom for atom in common.initial if atom not in own.initial)
     if (
         setting != shared

@@ -15,6 +15,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import webencodings
+
 from pdgp.support import limits
 from pdgp.support.errors import InputError, Place, unknown
 from pdgp.support.wording import visible
@@ -118,8 +120,12 @@ def _identity(file: Path | int) -> Hashable:
     return None
 
 
-def read_source(location: Location) -> Source:
-    """Read UTF-8 text, with any byte-order mark and any style of line ending."""
+def read_source(location: Location, *, strict: bool = True) -> Source:
+    """Read UTF-8, or UTF-16 with its byte-order mark, with any style of line ending.
+
+    A stray byte is replaced in a line that is all comment, and refused elsewhere. A reader that is
+    not `strict` has a grammar that refuses the replacement wherever it matters.
+    """
     piped = location == "-"
     name = "<stdin>" if piped else os.fspath(location)
     try:
@@ -130,12 +136,16 @@ def read_source(location: Location) -> Source:
                 data += chunk
         if len(data) > limits.FILE_BYTES:
             raise InputError(f"the file is over {limits.FILE_BYTES:,} bytes long", "", Place(name))
-        return Source.of_text(data.decode(), name)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", "", Place(name)) from None
-    except UnicodeDecodeError as error:
-        place = Place(name, error.object.count(b"\n", 0, error.start) + 1)
-        raise InputError("this is not UTF-8 text", "save the file as UTF-8", place) from None
+    text, encoding = webencodings.decode(bytes(data), "utf-8")
+    source = Source.of_text(text, name)
+    # A file may hold the replacement character in its own right.
+    replaced = strict and text.count("\ufffd") > data.count(encoding.codec_info.encode("\ufffd")[0])
+    if replaced and (found := re.search(r"(?m)^(?![ \t]*[;#%]).*?(\ufffd)", source.text)):
+        place = source.place(found.start(1))
+        raise InputError("this is not UTF-8 text", "save the file as UTF-8", place)
+    return source
 
 
 def read_lines(location: Location) -> Iterator[Source]:

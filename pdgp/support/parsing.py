@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import cache_from_source
+from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
@@ -18,13 +21,24 @@ Node = Tree[Token]
 
 _WORD = re.compile(r"[(),]|[^\s(),]{1,40}")
 _MOST_EXPECTED = 14
+_DEEPER = {"(": 1, ")": -1}
 _SHALLOW = 20
 
 
 def new_parser(grammar: str, start: list[str], builder: object = None) -> Lark:
     """An LALR parser. With a `builder`, its methods make the result in place of a tree."""
     text = (shipped("grammar") / f"{grammar}.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", start=start, maybe_placeholders=False, transformer=builder)
+    # Building the tables takes longer than a small job. Lark keeps them beside our bytecode, checks
+    # them against the grammar and its own version, and builds them anew if it cannot use the file.
+    tables = Path(cache_from_source(__file__)).with_name(f"{grammar}-{start[0]}.tables")
+    return Lark(
+        text,
+        parser="lalr",
+        start=start,
+        maybe_placeholders=False,
+        transformer=builder,
+        cache=str(tables),
+    )
 
 
 @dataclass
@@ -57,7 +71,10 @@ def check_nesting(source: Source, ignored: str) -> None:
 
     Brackets within a match of the pattern `ignored` do not count.
     """
-    depth = 0
+    brackets = re.sub(r"[^()]+", "", re.sub(ignored, "", source.text))
+    if max(accumulate(map(_DEEPER.__getitem__, brackets)), default=0) <= limits.NESTING:
+        return
+    depth = 0  # Only a text that is refused pays for finding the place.
     for found in re.finditer(rf"(\()|(\))|{ignored}", source.text):
         depth += 1 if found[1] else -1 if found[2] else 0
         if depth > limits.NESTING:
@@ -75,10 +92,22 @@ def syntax_error(
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         return InputError("the text ends too soon", hint, source.place(len(source.text.rstrip())))
     offset = error.pos_in_stream or 0
+    if cause := stray_character(source.text[offset : offset + 1]):
+        return InputError(*cause, source.place(offset))
     word = _WORD.match(source.text, offset)
     return InputError(
         f"did not expect {word[0] if word else ''!r} here", hint, source.place(offset)
     )
+
+
+def stray_character(text: str) -> tuple[str, str] | None:
+    """The cause and the cure, if a word processor or another encoding has left its mark here."""
+    if "\ufffd" in text:
+        return "this is not UTF-8 text", "save the file as UTF-8"
+    if found := re.search("[\u2010-\u2015\u2212]|([\u2018-\u201f])", text):
+        kind = "smart quote" if found[1] else "typographic dash"
+        return f"{found[0]} is a {kind}", "type it again in a plain text editor, or delete it"
+    return None
 
 
 def _expected(terminals: Iterable[str], lark: Lark, wording: dict[str, str]) -> str:

@@ -75,7 +75,7 @@ def test_pdgp_holds(bounds):
 
 ON_ACTIONS = {"propose_action", "accept_action", "reject_action", "retract_action"}
 ON_QUESTIONS = {"question", "challenge", "assert", "justify", "concede"}
-ON_CHANGES = {"propose_change", "accept_change", "reject_change", "restate"}
+ON_CHANGES = {"propose_change", "accept_change", "reject_change"}
 RANKINGS = {"prefer", "prefer_equal"}
 
 

@@ -236,18 +236,12 @@ def test_one_plans_failure_does_not_affect_the_next():
         ({"(at start (raw ?p))": "(at start (raw ?q))"}, 12, "unknown variable"),
         ({"(at start (raw ?p))": "(raw ?p)"}, 12, "'at'"),
         ({"(raw ?p - part)": "(raw ?p - prt)"}, 6, "unknown type"),
-        (
-            {"(:functions (paint))": "(:functions (paint)) (:derived (lit) (power))"},
-            8,
-            "derived predicates",
-        ),
         ({"(:functions (paint))": "(:functions (paint) - part)"}, 8, "object fluents"),
         (
             {"(at start (decrease (paint) 1))": "(decrease (paint) (* #t 1))"},
             19,
             "continuous effects",
         ),
-        ({"(at start (raw ?p))": "(at start (preference p (raw ?p)))"}, 12, "preferences"),
         ({"(:action light": "(:process light"}, 27, "processes"),
         ({"(lit)))\n": "(lit))\n"}, 27, "ends too soon"),
         (

@@ -57,8 +57,8 @@ def test_files_as_people_save_them(cli, files):
         text = text if path.suffix == ".toml" else text.upper().replace(" ", " \t")
         path.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n\r\n").encode())
     assert cli("pdgp evaluate s.toml --json").json == clean
-    Path("s.toml").write_bytes("\n# Zoë".encode("latin-1"))
-    assert cli("pdgp evaluate s.toml").err.startswith("s.toml:2: error: this is not UTF-8")
+    Path("s.toml").write_bytes("\n[agents.Zoë]".encode("latin-1"))
+    assert cli("pdgp evaluate s.toml").err.startswith("s.toml:2:11: error: this is not UTF-8")
 
 
 @pytest.mark.parametrize(

@@ -35,5 +35,5 @@ def weak_points(case: Case, me: Agent, appraise: Appraiser) -> set[Topic]:
         look = Examination(case.proposal, me, appraise)
         missed = (value for value in appraise.scenario.values if value not in case.benefits)
         trials = (trial for value in missed for trial in look.appraisal.trials(value, "promoted"))
-        topics |= look.topics(atom for trial in trials for atom in trial.atoms)
+        topics |= look.topics(look.appraisal.inputs(trials))
     return topics | {topic for topic in definitions if topic.kind == "effects"}

@@ -133,5 +133,5 @@ def step_does_not_promote(look: Examination) -> Iterator[Point]:
             if steps := tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None)):
                 why = look.appraisal.reason(hits[0])
                 message = f"a step said to promote {value} demotes it: {why}"
-                topics = look.topics(atom for hit in hits for atom in hit.atoms)
+                topics = look.topics(look.appraisal.inputs(hits))
                 yield Point(value, message, steps, topics, value, count=len(steps))

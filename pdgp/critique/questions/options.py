@@ -27,7 +27,7 @@ def _harms(look: Examination, *, claimed: bool) -> Iterator[Point]:
             continue
         hits = look.appraisal.hits(value, "demoted") if proposal.plan else []
         steps = tuple(dict.fromkeys(hit.step for hit in hits if hit.step is not None))
-        topics = look.topics(atom for hit in hits for atom in hit.atoms) if hits else frozenset()
+        topics = look.topics(look.appraisal.inputs(hits)) if hits else frozenset()
         if value in look.expected.demotes:
             topics |= {proposal.effects_topic}
         if hits:

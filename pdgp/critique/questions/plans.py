@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from pdgp.critique.examination import Examination
 from pdgp.critique.findings import Point
 from pdgp.critique.questions.actions import action_undefined
@@ -46,10 +48,22 @@ def outcome_already_holds(look: Examination) -> Iterator[Point]:
     history = look.run.history
     idle = all(history.now(atom) == history.initial.get(atom) for atom in history.writes)
     # With timed literals about, a plan that changes nothing may be holding something steady.
-    if idle and look.run.plan.steps and look.sound and not look.beliefs.timed:
+    if (
+        idle
+        and look.run.plan.steps
+        and look.sound
+        and not look.beliefs.timed
+        and _wants_only_its_goal(look)
+    ):
         message = "the new circumstances that it would bring already hold"
         atoms = [*look.proposal.outcome, *(a for goal in look.beliefs.goals for a in goal.atoms())]
         yield Point(look.proposal.name, message, topics=frozenset(fact_topics(atoms)))
+
+
+def _wants_only_its_goal(look: Examination) -> bool:
+    """With constraints or preferences to meet, a plan can have a point beyond the goal."""
+    tasks = (look.beliefs, *(agent.beliefs for agent in look.scenario.agents.values()))
+    return not any(task and (task.hard_constraints or task.preferences) for task in tasks)
 
 
 def goal_not_reached(look: Examination) -> Iterator[Point]:
@@ -73,7 +87,7 @@ def value_not_promoted(look: Examination) -> Iterator[Point]:
             tried = [*hits, *look.appraisal.trials(value, "promoted")]
             if tried or any(rule.promoted for rule in look.scenario.values[value]):
                 why = look.appraisal.reason(tried[0]) if tried else "it has no step that does"
-                topics = look.topics(atom for trial in tried for atom in trial.atoms)
+                topics = look.topics(look.appraisal.inputs(tried))
         message = f"it does not promote {value}{f': {why}' if why else ''}"
         yield Point(value, message, topics=topics, value=value)
 
@@ -81,7 +95,11 @@ def value_not_promoted(look: Examination) -> Iterator[Point]:
 def goal_already_holds(look: Examination) -> Iterator[Point]:
     """Object if every known goal holds at the start, and still does after any timed literals."""
     task = look.beliefs
-    if not (look.run.plan.steps and all(goal.holds(task.initial.get) for goal in task.goals)):
+    if not (
+        look.run.plan.steps
+        and _wants_only_its_goal(look)
+        and all(goal.holds(task.initial.get) for goal in task.goals)
+    ):
         return
     others = (agent.beliefs for agent in look.scenario.agents.values())
     goals = dict.fromkeys(each.goal for each in (task, look.published, *others) if each)
@@ -98,4 +116,7 @@ def norm_broken(look: Examination) -> Iterator[Point]:
     for name, trial in look.appraisal.broken_norms.items() if look.proposal.plan else ():
         if name in look.critic.norms:
             message = f"it breaks the norm {name}: {look.appraisal.reason(trial)}"
-            yield Point(name, message, topics=look.topics(trial.atoms))
+            yield Point(name, message, topics=look.topics(look.appraisal.inputs([trial])))
+    if look.proposal.plan:  # A problem's constraints are norms that bind whoever believes it.
+        for point in points_for(FaultKind.CONSTRAINT, look):
+            yield replace(point, message=point.message.replace("the plan", "it", 1))

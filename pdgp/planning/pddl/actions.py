@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum
+from fractions import Fraction
 from typing import TypeVar, cast
 
 from msgspec import Struct
@@ -11,19 +13,27 @@ from msgspec.structs import astuple
 
 from pdgp.planning.pddl.formulas import (
     Comparison,
+    Connective,
     Expression,
-    Fluent,
     Formula,
     Literal,
-    Operation,
+    OneChoice,
     Universe,
+    Value,
     Variable,
     show_variables,
 )
 from pdgp.support.atoms import Atom, Binding, show_atom
+from pdgp.support.numbers import Quantity
 
 _Item = TypeVar("_Item")
-_OPERATIONS = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
+_OPERATIONS: dict[str, Callable[[Quantity, Quantity], Quantity]] = {
+    "increase": operator.add,
+    "decrease": operator.sub,
+    "scale-up": operator.mul,
+    "scale-down": Fraction,
+}
+ADDITIVE = ("increase", "decrease")
 
 
 class Moment(IntEnum):
@@ -44,15 +54,19 @@ class NumericEffect(Struct, frozen=True, gc=False):
     atom: Atom
     amount: Expression
 
-    def bind(self, binding: Binding, universe: Universe) -> NumericEffect:
-        atom = tuple(map(binding.get, self.atom, self.atom))
-        return NumericEffect(self.word, atom, self.amount.bind(binding))
-
-    def result(self, amount: Expression) -> Expression:
-        """The fluent's next value, for this amount."""
-        if self.word == "assign":
+    def result(self, old: Value, amount: Quantity | None) -> Quantity | None:
+        """The fluent's next value. None if a value is missing, or on division by zero."""
+        if self.word == "assign" or amount is None:
             return amount
-        return Operation(_OPERATIONS[self.word], (Fluent(self.atom), amount))
+        if old is None or (self.word == "scale-down" and not amount):
+            return None
+        return _OPERATIONS[self.word](old, amount)
+
+    def inputs(self) -> Iterator[Atom]:
+        """The fluents from which the next value is worked out."""
+        if self.word != "assign":
+            yield self.atom
+        yield from self.amount.atoms()
 
     def __str__(self) -> str:
         return f"({self.word} {show_atom(self.atom)} {self.amount})"
@@ -60,6 +74,13 @@ class NumericEffect(Struct, frozen=True, gc=False):
 
 Change = Literal | NumericEffect
 Guard = tuple[Moment, Formula]
+
+
+def _bound(change: Change, binding: Binding) -> Change:
+    atom = tuple(map(binding.get, change.atom, change.atom))
+    if isinstance(change, Literal):
+        return Literal(atom, change.positive)
+    return NumericEffect(change.word, atom, change.amount.bind(binding))
 
 
 class Effect(Struct, frozen=True, gc=False):
@@ -71,10 +92,10 @@ class Effect(Struct, frozen=True, gc=False):
 
     def instances(self, binding: Binding, universe: Universe) -> list[Effect]:
         if not self.guards and not self.variables:
-            return [Effect(self.change.bind(binding, universe))]
+            return [Effect(_bound(self.change, binding))]
         return [
             Effect(
-                self.change.bind(case, universe),
+                _bound(self.change, case),
                 tuple((moment, guard.bind(case, universe)) for moment, guard in self.guards),
             )
             for case in universe.bindings(self.variables, binding)
@@ -98,7 +119,8 @@ class Effect(Struct, frozen=True, gc=False):
 class Action(Struct, frozen=True):
     """`conditions` and `effects` are indexed by `Moment`. An instantaneous action only starts.
 
-    Each constraint in `duration` has `?duration` on its left.
+    Each constraint in `duration` has `?duration` on its left. The last `local` parameters are its
+    `:vars`, which a step may leave for the precondition to decide.
     """
 
     name: str
@@ -107,6 +129,7 @@ class Action(Struct, frozen=True):
     duration: tuple[tuple[Moment, Comparison], ...]
     conditions: tuple[tuple[Formula, ...], ...]
     effects: tuple[tuple[Effect, ...], ...]
+    local: int = 0
 
     def bind(self, binding: Binding, universe: Universe) -> Action:
         """The instance for these objects, with its quantifiers spelled out."""
@@ -124,6 +147,19 @@ class Action(Struct, frozen=True):
                 for part in self.effects
             ),
         )
+
+    def bind_choosing(self, cases: Iterable[Binding], universe: Universe) -> Action:
+        """The instance for a step that leaves out its `:vars`. Just one of the cases must apply."""
+        choices = [self.bind(case, universe) for case in cases]
+        needs = [Connective("and", each.conditions[Moment.START]) for each in choices]
+        effects = tuple(
+            Effect(effect.change, ((Moment.START, need), *effect.guards))
+            for each, need in zip(choices, needs, strict=True)
+            for effect in each.effects[Moment.START]
+        )
+        names = " ".join(name for name, _ in self.parameters[-self.local :])
+        condition = OneChoice(names, tuple(needs))
+        return Action(self.name, (), False, (), ((condition,), (), ()), (effects, (), ()))
 
     def inputs(self, moment: Moment) -> Iterator[Atom]:
         """Every fact and fluent that the action may consult at that moment."""

@@ -2,12 +2,16 @@
 
 A state is a function from ground atoms to values: true for a fact that holds, a number for a
 fluent that has one, and None otherwise.
+
+A condition is true, false or undefined (None). A comparison is undefined if it reads a fluent with
+no value or divides by zero, and no negation makes it true.
 """
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from enum import StrEnum
 from fractions import Fraction
 from functools import reduce
 from typing import Protocol, TypeAlias
@@ -15,7 +19,7 @@ from typing import Protocol, TypeAlias
 from msgspec import Struct
 
 from pdgp.support.atoms import Atom, Binding, show_atom
-from pdgp.support.numbers import Quantity, show
+from pdgp.support.numbers import Quantity, Time, show
 
 Value: TypeAlias = bool | Quantity | None
 State: TypeAlias = Callable[[Atom], Value]
@@ -24,7 +28,9 @@ Variable: TypeAlias = tuple[str, tuple[str, ...]]
 
 DURATION = "?duration"
 TOTAL_TIME = ("total-time",)
+TOTAL_COST = ("total-cost",)
 _COUNT = ("count", ":")  # No object is called ":", so this is never one of a domain's fluents.
+_VIOLATIONS = ("is-violated", ":")
 
 _COMPARE = {
     "<": operator.lt,
@@ -42,8 +48,20 @@ _COMPUTE: dict[str, Callable[[Quantity, Quantity], Quantity]] = {
 
 
 class Universe(Protocol):
-    def bindings(self, variables: tuple[Variable, ...], outer: Binding) -> Iterator[Binding]:
-        """`outer` extended in every way that gives each variable an object of its type."""
+    """What a formula is bound in: the objects, and the predicates that rules derive."""
+
+    @property
+    def derived(self) -> Collection[str]: ...
+
+    def derived_literal(self, atom: Atom, positive: bool) -> Formula: ...
+
+    def bindings(
+        self, variables: tuple[Variable, ...], outer: Binding, needs: Formula | None = None
+    ) -> Iterator[Binding]:
+        """`outer` extended in every way that gives each variable an object of its type.
+
+        Cases in which `needs` could never hold may be left out.
+        """
 
 
 def show_types(types: tuple[str, ...]) -> str:
@@ -102,6 +120,8 @@ class Fluent(Expression, frozen=True):
     def __str__(self) -> str:
         if self.atom[:2] == _COUNT:
             return f"(count {show_atom(self.atom[2:])})"
+        if self.atom[:2] == _VIOLATIONS:
+            return f"(is-violated {self.atom[2]})"
         return show_atom(self.atom)
 
 
@@ -132,8 +152,11 @@ class Formula(Struct, frozen=True, gc=False):
     def bind(self, binding: Binding, universe: Universe) -> Formula:
         raise NotImplementedError
 
-    def holds(self, state: State) -> bool:
+    def truth(self, state: State) -> bool | None:
         raise NotImplementedError
+
+    def holds(self, state: State) -> bool:
+        return self.truth(state) is True
 
     def atoms(self) -> Iterator[Atom]:
         """Every fact and fluent mentioned."""
@@ -151,14 +174,22 @@ class Literal(Formula, frozen=True):
     atom: Atom
     positive: bool = True
 
-    def bind(self, binding: Binding, universe: Universe) -> Literal:
-        return Literal(tuple(map(binding.get, self.atom, self.atom)), self.positive)
+    def bind(self, binding: Binding, universe: Universe) -> Formula:
+        atom = tuple(map(binding.get, self.atom, self.atom))
+        if atom[0] in universe.derived:
+            return universe.derived_literal(atom, self.positive)
+        return Literal(atom, self.positive)
 
     def holds(self, state: State) -> bool:
         return (state(self.atom) is None) != self.positive
 
+    truth = holds
+
     def atoms(self) -> Iterator[Atom]:
-        yield self.atom
+        return iter((self.atom,))
+
+    def grounds(self, state: State) -> Iterator[Atom]:
+        return iter((self.atom,))
 
     def __str__(self) -> str:
         return show_atom(self.atom) if self.positive else f"(not {show_atom(self.atom)})"
@@ -171,7 +202,7 @@ class Same(Formula, frozen=True):
     def bind(self, binding: Binding, universe: Universe) -> Formula:
         return Same(binding.get(self.left, self.left), binding.get(self.right, self.right))
 
-    def holds(self, state: State) -> bool:
+    def truth(self, state: State) -> bool:
         return self.left == self.right
 
     def __str__(self) -> str:
@@ -186,9 +217,9 @@ class Comparison(Formula, frozen=True):
     def bind(self, binding: Binding, universe: Universe) -> Comparison:
         return Comparison(self.symbol, self.left.bind(binding), self.right.bind(binding))
 
-    def holds(self, state: State) -> bool:
+    def truth(self, state: State) -> bool | None:
         left, right = self.left.value(state), self.right.value(state)
-        return left is not None and right is not None and _COMPARE[self.symbol](left, right)
+        return None if left is None or right is None else _COMPARE[self.symbol](left, right)
 
     def atoms(self) -> Iterator[Atom]:
         yield from self.left.atoms()
@@ -201,42 +232,45 @@ class Comparison(Formula, frozen=True):
         return f"({self.symbol} {self.left} {self.right})"
 
 
+Test: TypeAlias = Callable[[Formula], bool | None]
+
+
 class Connective(Formula, frozen=True):
-    """`and`, `or`, `not` or `imply`."""
+    """`and`, `or`, `not` or `imply`.
+
+    As in VAL, parts are read from the left until one settles it or is undefined. So an earlier part
+    can guard a later one, as in `(imply (road a b) (< (length a b) 9))`.
+    """
 
     word: str
     parts: tuple[Formula, ...]
 
     def bind(self, binding: Binding, universe: Universe) -> Formula:
-        parts = tuple(part.bind(binding, universe) for part in self.parts)
+        parts = tuple([part.bind(binding, universe) for part in self.parts])
         if self.word == "imply" and isinstance(premise := parts[0], Same):
             return parts[1] if premise.left == premise.right else Connective("and", ())
-        return Connective(self.word, parts)
+        return type(self)(self.word, parts)
 
-    def _truths(self, test: Callable[[Formula], bool]) -> Iterator[bool]:
-        """The truth of each part, reading `not` and `imply` as disjunctions."""
-        negates_first = self.word in ("not", "imply")
-        for index, part in enumerate(self.parts):
-            yield test(part) != (negates_first and index == 0)
+    def settle(self, test: Test) -> tuple[bool | None, tuple[Formula, ...]]:
+        """Its truth, given each part's, and the part that settles it alone or else all of them."""
+        decisive, negated = self.word != "and", self.word in ("not", "imply")
+        for part in self.parts:
+            if (truth := test(part)) is None:
+                return None, (part,)
+            if (truth != negated) == decisive:
+                return decisive, (part,)
+            negated = False  # `not` and `imply` are disjunctions with their first part negated.
+        return not decisive, self.parts
 
-    def truth(self, test: Callable[[Formula], bool]) -> bool:
-        """Whether it holds, when `test` says which of its parts do."""
-        return (all if self.word == "and" else any)(self._truths(test))
-
-    def deciding(self, test: Callable[[Formula], bool]) -> tuple[Formula, ...]:
-        """The first part that settles its truth alone, or else all of them."""
-        truths, decisive = list(self._truths(test)), self.word != "and"
-        return (self.parts[truths.index(decisive)],) if decisive in truths else self.parts
-
-    def holds(self, state: State) -> bool:
-        return self.truth(lambda part: part.holds(state))
+    def truth(self, state: State) -> bool | None:
+        return self.settle(lambda part: part.truth(state))[0]
 
     def atoms(self) -> Iterator[Atom]:
         for part in self.parts:
             yield from part.atoms()
 
     def grounds(self, state: State) -> Iterator[Atom]:
-        for part in self.deciding(lambda part: part.holds(state)):
+        for part in self.settle(lambda part: part.truth(state))[1]:
             yield from part.grounds(state)
 
     def conjuncts(self) -> tuple[Formula, ...]:
@@ -248,6 +282,30 @@ class Connective(Formula, frozen=True):
         return f"({' '.join([self.word, *map(str, self.parts)])})"
 
 
+class Cases(Connective, frozen=True):
+    """A quantifier, spelled out. Objects have no order, so any case may settle it."""
+
+    def settle(self, test: Test) -> tuple[bool | None, tuple[Formula, ...]]:
+        decisive, undefined = self.word == "or", None
+        for part in self.parts:
+            if (truth := test(part)) is decisive:
+                return decisive, (part,)
+            if truth is None and undefined is None:
+                undefined = part
+        return (not decisive, self.parts) if undefined is None else (None, (undefined,))
+
+
+class OneChoice(Connective, frozen=True):
+    """Exactly one choice of an action's `:vars` meets its precondition. `word` names them."""
+
+    def settle(self, test: Test) -> tuple[bool | None, tuple[Formula, ...]]:
+        met = tuple(filter(test, self.parts))
+        return len(met) == 1, met or self.parts
+
+    def __str__(self) -> str:
+        return f"just one choice of {self.word} to meet its precondition"
+
+
 class Quantified(Formula, frozen=True):
     """`forall` or `exists`. Binding spells it out over the objects."""
 
@@ -256,9 +314,16 @@ class Quantified(Formula, frozen=True):
     body: Formula
 
     def bind(self, binding: Binding, universe: Universe) -> Formula:
-        cases = universe.bindings(self.variables, binding)
-        parts = tuple(self.body.bind(case, universe) for case in cases)
-        return Connective("and" if self.word == "forall" else "or", parts)
+        cases = universe.bindings(self.variables, binding, self._needs())
+        parts = tuple([self.body.bind(case, universe) for case in cases])
+        return Cases("and" if self.word == "forall" else "or", parts)
+
+    def _needs(self) -> Formula | None:
+        """What a case must meet if it is to make any difference."""
+        if self.word == "exists":
+            return self.body
+        body = self.body
+        return body.parts[0] if isinstance(body, Connective) and body.word == "imply" else None
 
     def atoms(self) -> Iterator[Atom]:
         return self.body.atoms()
@@ -267,22 +332,80 @@ class Quantified(Formula, frozen=True):
         return f"({self.word} ({show_variables(self.variables)}) {self.body})"
 
 
-class Temporal(Formula, frozen=True):
-    """`sometime` or `always`. A run's history, not a single state, says whether it holds."""
+class Modality(StrEnum):
+    """The operators of PDDL 3's state trajectory constraints."""
 
-    word: str
+    AT_END = "at end"
+    ALWAYS = "always"
+    SOMETIME = "sometime"
+    WITHIN = "within"
+    AT_MOST_ONCE = "at-most-once"
+    SOMETIME_AFTER = "sometime-after"
+    SOMETIME_BEFORE = "sometime-before"
+    ALWAYS_WITHIN = "always-within"
+    HOLD_DURING = "hold-during"
+    HOLD_AFTER = "hold-after"
+
+
+class Temporal(Formula, frozen=True):
+    """A constraint on a trajectory. A run's history, not a single state, says whether it holds."""
+
+    word: Modality
+    parts: tuple[Formula, ...]
+    times: tuple[Time, ...] = ()
+
+    def bind(self, binding: Binding, universe: Universe) -> Formula:
+        parts = tuple([part.bind(binding, universe) for part in self.parts])
+        return Temporal(self.word, parts, self.times)
+
+    def atoms(self) -> Iterator[Atom]:
+        for part in self.parts:
+            yield from part.atoms()
+
+    def __str__(self) -> str:
+        return f"({' '.join([self.word, *map(show, self.times), *map(str, self.parts)])})"
+
+
+class Preference(Formula, frozen=True):
+    """A soft condition. It never fails a plan; `Run.violations` counts when it is not met."""
+
+    name: str
     body: Formula
 
     def bind(self, binding: Binding, universe: Universe) -> Formula:
-        return Temporal(self.word, self.body.bind(binding, universe))
+        return Preference(self.name, self.body.bind(binding, universe))
 
-    def atoms(self) -> Iterator[Atom]:
-        return self.body.atoms()
+    def truth(self, state: State) -> bool:
+        return True
 
     def __str__(self) -> str:
-        return f"({self.word} {self.body})"
+        return f"(preference {self.name} {self.body})" if self.name else f"(preference {self.body})"
+
+
+def subformulas(formula: Formula) -> Iterator[Formula]:
+    """A formula, and every formula within it."""
+    yield formula
+    if isinstance(formula, Quantified | Preference):
+        yield from subformulas(formula.body)
+    elif isinstance(formula, Connective | Temporal):
+        for part in formula.parts:
+            yield from subformulas(part)
 
 
 def steps_like(step: Atom) -> Fluent:
     """The number of steps of a plan that begin with this action and these arguments."""
     return Fluent((*_COUNT, *step))
+
+
+def violations_of(preference: str) -> Fluent:
+    """The number of times that a plan violates the preferences of this name."""
+    return Fluent((*_VIOLATIONS, preference))
+
+
+def preference_counted(atom: Atom) -> str | None:
+    return atom[2] if atom[:2] == _VIOLATIONS else None
+
+
+def is_total(atom: Atom) -> bool:
+    """Whether an atom is a figure about the plan, not about the world."""
+    return atom == TOTAL_TIME or atom[:2] in (_COUNT, _VIOLATIONS)

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from pdgp.planning.pddl.actions import Action, Effect, Moment
-from pdgp.planning.pddl.formulas import Variable, show_types, show_variables
+from pdgp.planning.pddl.formulas import (
+    Formula,
+    Preference,
+    Quantified,
+    Variable,
+    show_types,
+    show_variables,
+    subformulas,
+)
 from pdgp.planning.pddl.tasks import Domain, Task, Typing, show_value
 
 
@@ -21,7 +29,9 @@ def _section(name: str, entries: Iterable[object]) -> str:
 def _typed(names: Typing, domain: Domain) -> list[str]:
     if len(domain.types) == 1:
         return list(names)
-    return [f"{name} - {show_types(types or ('object',))}" for name, types in names.items()]
+    # A name with no type must come last, or it would take that of the next.
+    typed = [f"{name} - {show_types(types)}" for name, types in names.items() if types]
+    return typed + [name for name, types in names.items() if not types]
 
 
 def _signatures(table: Mapping[str, tuple[Variable, ...]]) -> list[str]:
@@ -41,15 +51,27 @@ def _effect(effect: Effect, at: Moment, durative: bool) -> str:
     return f"({at} {text})" if durative and not timed else text
 
 
+def _timed(condition: Formula, at: Moment) -> str:
+    """The moment goes inside a preference, and so inside any `forall` around that."""
+    if isinstance(condition, Preference):
+        return f"(preference {condition.name} ({at} {condition.body}))"
+    if isinstance(condition, Quantified) and any(
+        isinstance(f, Preference) for f in subformulas(condition)
+    ):
+        return f"(forall ({show_variables(condition.variables)}) {_timed(condition.body, at)})"
+    return f"({at} {condition})"
+
+
 def format_action(action: Action) -> str:
-    durative = action.durative
+    durative, declared = action.durative, len(action.parameters) - action.local
     conditions = [
-        f"({at} {each})" if durative else each for at in Moment for each in action.conditions[at]
+        _timed(each, at) if durative else each for at in Moment for each in action.conditions[at]
     ]
     bounds = [f"({at} {bound})" if at else str(bound) for at, bound in action.duration]
     parts = [
         f"(:{('durative-' if durative else '')}action {action.name}",
-        f":parameters ({show_variables(action.parameters)})",
+        f":parameters ({show_variables(action.parameters[:declared])})",
+        *([f":vars ({show_variables(action.parameters[declared:])})"] if action.local else []),
         *([f":duration {bounds[0] if len(bounds) == 1 else _all_of(bounds)}"] if durative else []),
         f":{'condition' if durative else 'precondition'} {_all_of(conditions)}",
         ":effect "
@@ -59,7 +81,7 @@ def format_action(action: Action) -> str:
 
 
 def format_domain(domain: Domain) -> str:
-    types = {name: parents for name, parents in domain.types.items() if name != "object"}
+    types = {name: parents for name, parents in domain.types.items() if name != "object" or parents}
     return "".join(
         [
             f"(define (domain {domain.name})",
@@ -68,6 +90,8 @@ def format_domain(domain: Domain) -> str:
             _section("constants", _typed(domain.constants, domain)),
             _section("predicates", _signatures(domain.predicates)),
             _section("functions", _signatures(domain.functions)),
+            _section("constraints", [_all_of(domain.constraints)] if domain.constraints else []),
+            *(f"\n  {axiom}" for rules in domain.axioms.values() for axiom in rules),
             *(f"\n  {format_action(action)}" for action in domain.actions.values()),
             ")\n",
         ]
@@ -75,7 +99,7 @@ def format_domain(domain: Domain) -> str:
 
 
 def format_problem(task: Task) -> str:
-    domain = task.domain
+    domain, soft = task.domain, task.soft_goals
     own = {name: types for name, types in task.objects.items() if name not in domain.constants}
     initial = [show_value(atom, value, domain) for atom, value in task.initial.items()]
     return "".join(
@@ -83,7 +107,8 @@ def format_problem(task: Task) -> str:
             f"(define (problem task) (:domain {domain.name})",
             _section("objects", _typed(own, domain)),
             _section("init", [*initial, *task.timed]) or "\n  (:init)",
-            _section("goal", [task.goal]),
+            _section("goal", [_all_of([*task.goal.conjuncts(), *soft]) if soft else task.goal]),
+            _section("constraints", [_all_of(task.constraints)] if task.constraints else []),
             _section("metric", [task.metric] if task.metric else []),
             ")\n",
         ]

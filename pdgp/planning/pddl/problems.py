@@ -1,18 +1,28 @@
-"""Reading and writing PDDL problems, and reading single statements about them."""
+"""Reading PDDL problems, and single facts, rules and steps in their terms."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lark import Token
 
-from pdgp.planning.pddl.domains import declare_objects, read_domain, sections
-from pdgp.planning.pddl.formulas import Expression, Formula, Value
-from pdgp.planning.pddl.syntax import parse_pddl
-from pdgp.planning.pddl.tasks import Domain, Metric, Task, TimedLiteral
-from pdgp.planning.pddl.vocabulary import Scope, Vocabulary
+from pdgp.planning.pddl.domains import constraints_in, declare_objects, read_domain, sections
+from pdgp.planning.pddl.formulas import (
+    TOTAL_COST,
+    Connective,
+    Expression,
+    Formula,
+    Preference,
+    Value,
+    Variable,
+    subformulas,
+)
+from pdgp.planning.pddl.syntax import parse_pddl, unsupported
+from pdgp.planning.pddl.tasks import Domain, Metric, Task, TimedLiteral, Typing
+from pdgp.planning.pddl.vocabulary import Scope, Signatures, Vocabulary, is_preference
 from pdgp.support.atoms import Atom
 from pdgp.support.errors import InputError, Place
 from pdgp.support.file_kinds import Kind, expecting
@@ -33,7 +43,7 @@ def read_task(domain: Location, problem: Location) -> Task:
     """Read a PDDL domain and a problem in it."""
     read = read_domain(domain)
     with expecting(Kind.PDDL, problem):
-        return parse_problem(read_source(problem), read)
+        return parse_problem(read_source(problem, strict=False), read)
 
 
 def parse_problem(source: Source | str, domain: Domain) -> Task:
@@ -41,7 +51,9 @@ def parse_problem(source: Source | str, domain: Domain) -> Task:
     source = Source.of(source)
     tree: Any = parse_pddl(source, "problem")
     objects = dict(domain.constants)
-    words = Vocabulary(source, domain.types, objects, domain.predicates, domain.functions)
+    words = Vocabulary(
+        source, domain.types, objects, domain.predicates, domain.functions, domain.axioms
+    )
     for (names,) in sections(tree, "objects"):
         declare_objects(words, names, objects)
     facts: dict[tuple[Atom, Time | None], Fact] = {}
@@ -50,21 +62,40 @@ def parse_problem(source: Source | str, domain: Domain) -> Task:
             fact = fact_of(words, node, {})
             if facts.setdefault((fact.atom, fact.time), fact) != fact:
                 raise words.error(node, "this contradicts an earlier line of :init", "keep one")
-    goals = [words.formula(goal, {}) for (goal,) in sections(tree, "goal")]
-    if len(goals) != 1:
+    if TOTAL_COST[0] in domain.functions and not domain.functions[TOTAL_COST[0]]:
+        facts.setdefault((TOTAL_COST, None), Fact(TOTAL_COST, 0))
+    if len(goals := [goal for (goal,) in sections(tree, "goal")]) != 1:
         raise InputError(
             "a problem needs exactly one :goal", "", source.place(len(source.text) - 1)
         )
-    whole_run = replace(words, actions={})
-    metrics = [
-        Metric(
-            words.declared("aim", aim, ["minimize", "maximize"]) == "minimize",
-            whole_run.expression(of, {}),
-        )
-        for aim, of in sections(tree, "metric")
-    ]
-    task = Task(domain, objects, {}, (), goals[0], metrics[0] if metrics else None)
+    goal, soft = _goal(words, goals[0])
+    task = Task(domain, objects, {}, (), goal, None, tuple(constraints_in(words, tree)), soft)
+    whole_run = replace(words, actions={}, preferences=preference_names(task))
+    for aim, of in islice(sections(tree, "metric"), 1):
+        minimize = words.declared("aim", aim, ["minimize", "maximize"]) == "minimize"
+        task = replace(task, metric=Metric(minimize, whole_run.expression(of, {})))
     return with_facts(task, facts.values())
+
+
+def _goal(words: Vocabulary, node: Node) -> tuple[Formula, tuple[Formula, ...]]:
+    """What must hold, and the preferences."""
+    if not any(map(is_preference, node.iter_subtrees())):
+        return words.formula(node, {}), ()
+    parts = list(words.requirements(node, {}))
+    hard = tuple(part for part in parts if not _names_in([part]))
+    return Connective("and", hard), tuple(part for part in parts if _names_in([part]))
+
+
+def _names_in(formulas: Iterable[Formula]) -> list[str]:
+    parts = (part for formula in formulas for part in subformulas(formula))
+    return [part.name for part in parts if isinstance(part, Preference)]
+
+
+def preference_names(task: Task) -> set[str]:
+    actions = task.domain.actions.values()
+    conditions = (each for action in actions for part in action.conditions for each in part)
+    rules = (*task.soft_goals, *task.constraints, *task.domain.constraints, *conditions)
+    return set(_names_in(rules)) - {""}
 
 
 def fact_of(words: Vocabulary, node: Node, scope: Scope) -> Fact:
@@ -72,14 +103,17 @@ def fact_of(words: Vocabulary, node: Node, scope: Scope) -> Fact:
     if node.data == "initial_value":
         atom = words.atom(parts[1], "function", words.functions, scope)
         return Fact(atom, quantity_of(words.time(parts[2])))
-    time = None
     if node.data == "timed_literal":
-        words.declared("word", parts[0], ["at"])
-        if (time := words.time(parts[1])) < 0:
-            raise words.error(parts[1], "a time cannot be negative")
-        node = parts[2]
-    literal = words.literal(node, scope)
-    return Fact(literal.atom, literal.positive or None, time)
+        word, *times, inner = parts
+        shape = (word, [each.type for each in times], inner.data == node.data)
+        if shape != ("at", ["NUMBER"], False):
+            hint = "expected a fact, (= FLUENT NUMBER), or (at TIME ...) around either"
+            raise unsupported(words.source) or words.error(word, "cannot read this fact", hint)
+        if (time := words.time(times[0])) < 0:
+            raise words.error(times[0], "a time cannot be negative")
+        return fact_of(words, inner, scope)._replace(time=time)
+    literal = words.basic_literal(node, scope)
+    return Fact(literal.atom, literal.positive or None)
 
 
 def with_facts(task: Task, facts: Iterable[Fact]) -> Task:
@@ -102,22 +136,30 @@ class FragmentReader:
     def __init__(self, tasks: Iterable[Task]) -> None:
         tasks = list(dict.fromkeys(tasks))
         domains = [task.domain for task in tasks]
-        self.objects = {name: None for task in tasks for name in task.objects}
+        self.objects = _joined(task.objects for task in tasks)
         self.actions = {n: a.parameters for domain in domains for n, a in domain.actions.items()}
+        self.preferences = {name for task in tasks for name in preference_names(task)}
         self._words = Vocabulary(
             Source("", ""),
-            {name: None for domain in domains for name in domain.types},
+            _joined(domain.types for domain in domains),
             self.objects,
-            {name: of for domain in domains for name, of in domain.predicates.items()},
-            {name: of for domain in domains for name, of in domain.functions.items()},
-            self.actions,
+            _widest(domain.predicates for domain in domains),
+            _widest(domain.functions for domain in domains),
+            {name for domain in domains for name in domain.axioms},
+            _widest({n: a.parameters for n, a in d.actions.items()} for d in domains),
+            self.preferences,
+            temporal=True,
         )
 
     def _read(self, text: str, start: str) -> tuple[Vocabulary, Node, Scope]:
         source = Source.of_text(text, "")
         tree = parse_pddl(source, start)
         variables = tree.scan_values(lambda token: isinstance(token, Token) and token[0] == "?")
-        return replace(self._words, source=source), tree, {v.value: v.value for v in variables}
+        return (
+            replace(self._words, source=source, _variable_types={}),
+            tree,
+            {v.value: v.value for v in variables},
+        )
 
     def fact(self, text: str, *, ground: bool = False, bare_fluents: bool = False) -> Fact:
         """A line of `:init`, which may have variables unless it must be `ground`."""
@@ -141,4 +183,22 @@ class FragmentReader:
         words, tree, scope = self._read(text if "(" in text else f"({text})", "formula")
         if tree.data != "atom":
             raise InputError("this is not a step", "write (action ?x ...)", Place("", 1, 1, text))
-        return words.atom(tree, "action", self.actions, scope)
+        return words.atom(tree, "action", words.actions or {}, scope)
+
+
+def _joined(typings: Iterable[Typing]) -> Typing:
+    """Every type that anyone gives to each name."""
+    joined: dict[str, tuple[str, ...]] = {}
+    for name, types in (item for typing in typings for item in typing.items()):
+        joined[name] = tuple(dict.fromkeys([*joined.get(name, ()), *types]))
+    return joined
+
+
+def _widest(tables: Iterable[Signatures]) -> Signatures:
+    """Where agents declare a name differently, it takes whatever any of them allows."""
+    widest: dict[str, tuple[Variable, ...]] = {}
+    for name, given in (item for table in tables for item in table.items()):
+        earlier = widest.get(name, given)
+        pairs = zip(given, earlier if len(earlier) == len(given) else given, strict=True)
+        widest[name] = tuple((v, tuple(dict.fromkeys(its + more))) for (v, its), (_, more) in pairs)
+    return widest

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from lark import Lark, UnexpectedInput
+from lark import Lark, UnexpectedCharacters, UnexpectedInput
 
 from pdgp.support.errors import InputError
 from pdgp.support.files import Source
@@ -20,17 +20,13 @@ _WORDING = {
     "OPERATOR": "an arithmetic sign",
 }
 _UNSUPPORTED = {
-    r"\(\s*:derived\b": "derived predicates (:derived)",
     r"\(\s*:axiom\b": "axioms (:axiom)",
     r"\(\s*:process\b": "processes (:process)",
     r"\(\s*:event\b": "events (:event)",
-    r"\(\s*:constraints\b": "trajectory constraints (:constraints)",
     r"\(\s*:(?:task|method|htn)\b": "hierarchical tasks (:task, :method, :htn)",
-    r"\(\s*preference\s+(?:[\w-]+\s*)?\(|\(\s*is-violated\b": "preferences (preference)",
+    r":observe\b|\(\s*:sensor\b|\(\s*unknown\s*\(": "sensing actions and unknown facts (:observe)",
     r"\(\s*(?:oneof|probabilistic)\s+[0-9.\s]*\(": "uncertain effects (oneof, probabilistic)",
     r"#t\b": "continuous effects (#t)",
-    r":vars\b": "local variables (:vars)",
-    r"\(\s*at\s+[0-9.]+\s*\(\s*=": "timed initial fluents",
     r"\)\s*-\s*(?!number\b)[a-z]": "object fluents",
 }
 
@@ -48,14 +44,32 @@ def parse_pddl(source: Source, start: str) -> Node:
     try:
         return lark.parse(text, start)
     except UnexpectedInput as error:
-        raise unsupported(source) or syntax_error(error, lark, source, _WORDING) from None
+        raise (
+            _miscounted(source, error)
+            or unsupported(source)
+            or syntax_error(error, lark, source, _WORDING)
+        ) from None
 
 
 def unsupported(source: Source) -> InputError | None:
     """The refusal of a construct in the text that pdgp knows of but does not handle."""
-    code = re.sub(";.*", lambda comment: " " * len(comment[0]), source.text)
     for pattern, name in _UNSUPPORTED.items():
-        if found := re.search(pattern, code, re.IGNORECASE):
-            hint = "pdgp reads PDDL 2.1 without continuous change, plus timed initial literals"
+        if found := re.search(pattern, _code(source), re.IGNORECASE):
+            hint = "pdgp reads PDDL 3 with discrete change, in a world that is fully known"
             return InputError(f"{name} are not supported", hint, source.place(found.start()))
     return None
+
+
+def _code(source: Source) -> str:
+    """The text with its comments blanked, so that every position stays the same."""
+    return re.sub(";.*", lambda comment: " " * len(comment[0]), source.text)
+
+
+def _miscounted(source: Source, error: UnexpectedInput) -> InputError | None:
+    """The error for a spare closing bracket, which the parser may meet only much further on."""
+    code = _code(source)
+    if (spare := code.count(")") - code.count("(")) <= 0 or isinstance(error, UnexpectedCharacters):
+        return None
+    many = "is one closing bracket" if spare == 1 else f"are {spare} closing brackets"
+    place = source.place(error.pos_in_stream or 0)
+    return InputError(f"there {many} too many", "look here, or just before", place)

@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pdgp.planning.pddl.actions import Action, NumericEffect
+from pdgp.planning.pddl.actions import Action, Moment, NumericEffect
+from pdgp.planning.pddl.derived import Axioms, Derivations, DerivedLiteral, predicates_under
 from pdgp.planning.pddl.formulas import (
     DURATION,
+    Connective,
     Expression,
     Formula,
     Literal,
+    Modality,
     Number,
+    Preference,
+    Quantified,
+    Temporal,
     Value,
     Variable,
+    preference_counted,
     show_types,
+    subformulas,
 )
 from pdgp.planning.pddl.plans import Step
 from pdgp.support import limits
-from pdgp.support.atoms import Atom, Binding, show_atom
+from pdgp.support.atoms import Atom, Binding, Index, filled, show_atom
 from pdgp.support.deadlines import check_time
 from pdgp.support.errors import InputError
 from pdgp.support.numbers import Time, quantity_of, show
@@ -30,6 +38,9 @@ from pdgp.support.wording import counted
 
 Typing = Mapping[str, tuple[str, ...]]
 """The declared types of each object, or the parents of each type."""
+_CASES = " cases"
+"""Where a binding keeps how many cases the quantifiers around it have. No variable has a space."""
+_FEW_CASES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +54,9 @@ class Domain:
     functions: Mapping[str, tuple[Variable, ...]]
     actions: Mapping[str, Action]
     requirements: tuple[str, ...] = ()
+    axioms: Axioms = field(default_factory=dict)
+    """The rules for each derived predicate."""
+    constraints: tuple[Formula, ...] = ()
 
     @cached_property
     def changeable(self) -> frozenset[str]:
@@ -51,17 +65,38 @@ class Domain:
         return frozenset(effect.change.atom[0] for effect in effects)
 
     def ancestors(self, types: tuple[str, ...]) -> frozenset[str]:
-        """These types and all that they belong to."""
-        found, queue = {"object", *types}, list(types)
-        for kind in queue:
-            fresh = [parent for parent in self.types.get(kind, ()) if parent not in found]
-            found.update(fresh)
-            queue += fresh
-        return frozenset(found)
+        return ancestors(types, self.types)
+
+    @cached_property
+    def loose_effects(self) -> dict[str, list[Atom]]:
+        """For each action, what it adds or sets with a parameter whose type is too wide."""
+        signatures, loose = {**self.predicates, **self.functions}, dict[str, list[Atom]]()
+        for action in self.actions.values():
+            given = dict(action.parameters)
+            for effect in (each for part in action.effects for each in part if not each.guards):
+                atom = effect.change.atom
+                if effect.change != Literal(atom, False) and any(
+                    self.ancestors((kind,)).isdisjoint(wanted)
+                    for term, (_, wanted) in zip(
+                        atom[1:], signatures.get(atom[0], ()), strict=False
+                    )
+                    for kind in given.get(term, ())
+                ):
+                    loose.setdefault(action.name, []).append(atom)
+        return loose
+
+
+def ancestors(types: tuple[str, ...], parents: Typing) -> frozenset[str]:
+    """These types and all that they belong to."""
+    queue = list(dict.fromkeys(types))
+    for kind in queue:
+        queue += set(parents.get(kind, ())).difference(queue)
+    # `object` may have parents of its own, but only a type declared under it inherits them.
+    return frozenset([*queue, "object"])
 
 
 class TimedLiteral(NamedTuple):
-    """An observation may also give a fluent a value, which is then an assignment."""
+    """A timed initial literal, or (as an assignment) a timed initial fluent."""
 
     time: Time
     literal: Literal | NumericEffect
@@ -112,6 +147,9 @@ class Task:
     timed: tuple[TimedLiteral, ...]
     goal: Formula
     metric: Metric | None = None
+    constraints: tuple[Formula, ...] = ()
+    """The problem's, hard and soft. `goal` is what must hold; its preferences are `soft_goals`."""
+    soft_goals: tuple[Formula, ...] = ()
 
     @cached_property
     def _kinds(self) -> dict[str, frozenset[str]]:
@@ -131,23 +169,124 @@ class Task:
         """The goal's conjuncts, bound."""
         return self.goal.bind({}, self).conjuncts()
 
+    @cached_property
+    def _rules(self) -> list[Formula]:
+        written = (*self.domain.constraints, *self.constraints, *self.soft_goals)
+        return [part for each in written for part in each.bind({}, self).conjuncts()]
+
+    @cached_property
+    def hard_constraints(self) -> list[Formula]:
+        """The domain's and the problem's, bound."""
+        return [each for each in self._rules if not isinstance(each, Preference)]
+
+    @cached_property
+    def preferences(self) -> list[Preference]:
+        """Those of the goal and the constraints, bound. Actions have their own."""
+        return [each for each in self._rules if isinstance(each, Preference)]
+
+    @cached_property
+    def is_classical(self) -> bool:
+        """Whether nothing in it speaks of time, so that a plan's times only give an order."""
+        rules = (*self.domain.constraints, *self.constraints)
+        parts = (part for rule in rules for part in subformulas(rule))
+        return not (
+            self.timed
+            or any(action.durative for action in self.domain.actions.values())
+            or any(isinstance(part, Temporal) and part.times for part in parts)
+        )
+
+    def midway(self) -> Task:
+        """The task for a stretch of a plan. Of the constraints, only `always` binds each one."""
+
+        def is_invariant(rule: Formula) -> bool:
+            body = rule.body if isinstance(rule, Quantified) else rule
+            return isinstance(body, Temporal) and body.word is Modality.ALWAYS
+
+        rules = (*self.domain.constraints, *self.constraints)
+        domain = replace(self.domain, constraints=()) if self.domain.constraints else self.domain
+        counts = self.metric and any(map(preference_counted, self.metric.expression.atoms()))
+        return replace(
+            self,
+            domain=domain,
+            metric=None if counts else self.metric,
+            constraints=tuple(filter(is_invariant, rules)),
+            soft_goals=(),
+        )
+
+    @cached_property
+    def derived(self) -> Collection[str]:
+        return self.domain.axioms
+
+    @cached_property
+    def _derivations(self) -> Derivations:
+        # Bound formulas are not garbage collected in cycles, so the rules get a copy of the task.
+        return Derivations(self.domain.axioms, replace(self))
+
+    def derived_literal(self, atom: Atom, positive: bool) -> Formula:
+        return DerivedLiteral(atom, positive, self._derivations)
+
+    def fits(self, thing: str, types: tuple[str, ...]) -> bool:
+        return not self._kinds.get(thing, frozenset()).isdisjoint(types)
+
     def members(self, types: tuple[str, ...]) -> list[str]:
         """The objects that have one of these types."""
         if types not in self._members:
-            found = [name for name, kinds in self._kinds.items() if not kinds.isdisjoint(types)]
-            self._members[types] = found
+            self._members[types] = [name for name in self.objects if self.fits(name, types)]
         return self._members[types]
 
-    def bindings(self, variables: tuple[Variable, ...], outer: Binding) -> Iterator[Binding]:
+    def bindings(
+        self, variables: tuple[Variable, ...], outer: Binding, needs: Formula | None = None
+    ) -> Iterator[Binding]:
         ranges = [self.members(types) for _, types in variables]
-        count = prod(map(len, ranges)) * outer.get(" cases", 1)
+        count = prod(map(len, ranges)) * outer.get(_CASES, 1)
         if count > limits.QUANTIFIED_INSTANCES:
             cause = f"the quantifier over {variables[0][0]} has {count:,} cases"
             raise InputError(cause, f"the limit is {limits.QUANTIFIED_INSTANCES:,}")
         names = [name for name, _ in variables]
         for things in product(*ranges):
             check_time()
-            yield {**outer, **dict(zip(names, things, strict=True)), " cases": count}
+            yield {**outer, **dict(zip(names, things, strict=True)), _CASES: count}
+
+    @cached_property
+    def _changing(self) -> set[str]:
+        timed = (change.literal.atom[0] for change in self.timed)
+        return {*self.domain.changeable, *self.derived, *timed}
+
+    def is_static(self, predicate: str) -> bool:
+        return predicate not in self._changing
+
+    @cached_property
+    def _static_facts(self) -> Index:
+        return Index(atom for atom in self.initial if self.is_static(atom[0]))
+
+    def possible_bindings(
+        self, variables: tuple[Variable, ...], outer: Binding, needs: Formula | None
+    ) -> Iterator[Binding]:
+        """As `bindings`. Where those are many, the cases that a static fact rules out are left out.
+
+        That spares derived predicates and `:vars` nearly all of their grounding. But a bound
+        formula then no longer names every fact that it depends on: see `indirect`.
+        """
+        if needs is None or prod(len(self.members(types)) for _, types in variables) <= _FEW_CASES:
+            yield from self.bindings(variables, outer)
+            return
+        names = {name for name, _ in variables}
+        literals = (
+            each for each in needs.conjuncts() if isinstance(each, Literal) and each.positive
+        )
+        static = [e.atom for e in literals if self.is_static(e.atom[0]) and names & set(e.atom)]
+        for found in self._static_facts.bindings(static, outer):
+            if all(name not in found or self.fits(found[name], types) for name, types in variables):
+                yield from self.bindings(tuple(v for v in variables if v[0] not in found), found)
+
+    @cached_property
+    def indirect(self) -> set[str]:
+        """The predicates that may bear on a plan although none of its bound formulas names them."""
+        choosing = (action for action in self.domain.actions.values() if action.local)
+        read = {atom[0] for action in choosing for atom in action.inputs(Moment.START)}
+        return set(
+            filter(self.is_static, predicates_under([*read, *self.derived], self.domain.axioms))
+        )
 
     def instance(self, step: Step) -> Action | Undefined:
         """The ground action that a step performs."""
@@ -160,20 +299,34 @@ class Task:
         name, *things = call
         if (action := self.domain.actions.get(name)) is None:
             return Undefined(f"there is no action {name}")
-        if len(things) != len(action.parameters):
-            return Undefined(
-                f"{name} takes {counted(len(action.parameters), 'argument')}, not {len(things)}"
-            )
-        binding: dict[str, object] = {}
-        for thing, (parameter, types) in zip(things, action.parameters, strict=True):
+        declared = len(action.parameters) - action.local
+        if len(things) not in (declared, len(action.parameters)):
+            return Undefined(f"{name} takes {counted(declared, 'argument')}, not {len(things)}")
+        binding: dict[str, Any] = {}
+        for thing, (parameter, types) in zip(things, action.parameters, strict=False):
             if thing not in self._kinds:
                 return Undefined(f"there is no object {thing}", thing)
             if self._kinds[thing].isdisjoint(types):
                 return Undefined(f"{thing} is not of type {show_types(types)}", thing)
             binding[parameter] = thing
+        for pattern in self.domain.loose_effects.get(name, ()):
+            if misfit := self._misfit(filled(pattern, binding)):
+                return misfit
+        if len(things) < len(action.parameters):
+            needs = Connective("and", action.conditions[Moment.START])
+            cases = self.possible_bindings(action.parameters[declared:], binding, needs)
+            return action.bind_choosing(cases, self)
         if duration is not None:
             binding[DURATION] = Number(quantity_of(duration))
         return action.bind(binding, self)
+
+    def _misfit(self, atom: Atom) -> Undefined | None:
+        signature = self.domain.predicates.get(atom[0]) or self.domain.functions[atom[0]]
+        for thing, (_, types) in zip(atom[1:], signature, strict=True):
+            if thing in self._kinds and not self.fits(thing, types):
+                cause = f"{thing} is not of type {show_types(types)}"
+                return Undefined(f"in its effect on {show_atom(atom)}, {cause}", thing)
+        return None
 
     def statement(self, atom: Atom) -> str:
         """What the task says of an atom from the outset, as PDDL."""

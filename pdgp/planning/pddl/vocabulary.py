@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cache, cached_property, partial
+from itertools import chain
 from typing import Any
 
 from lark import Token, Tree
@@ -18,16 +21,21 @@ from pdgp.planning.pddl.formulas import (
     Fluent,
     Formula,
     Literal,
+    Modality,
     Number,
     Operation,
+    Preference,
     Quantified,
     Same,
     Temporal,
     Variable,
+    show_types,
     steps_like,
+    violations_of,
 )
 from pdgp.planning.pddl.syntax import unsupported
-from pdgp.support.atoms import Atom
+from pdgp.planning.pddl.tasks import Typing, ancestors
+from pdgp.support.atoms import Atom, show_atom
 from pdgp.support.errors import InputError, Place, unknown
 from pdgp.support.files import Source
 from pdgp.support.numbers import Time, quantity_of, time_of
@@ -48,16 +56,33 @@ _WORDS = {
 }
 
 
+_ARITIES = {
+    # How many times, and how many conditions, each operator takes.
+    **dict.fromkeys(Modality, (0, 1)),
+    **dict.fromkeys((Modality.WITHIN, Modality.HOLD_AFTER), (1, 1)),
+    **dict.fromkeys((Modality.SOMETIME_AFTER, Modality.SOMETIME_BEFORE), (0, 2)),
+    Modality.ALWAYS_WITHIN: (1, 2),
+    Modality.HOLD_DURING: (2, 1),
+}
+
+
 @dataclass
 class Vocabulary:
     """The names that a text may use. With `actions`, it may also speak of a whole run."""
 
     source: Source
-    types: Collection[str]
-    objects: Collection[str]
+    types: Typing
+    objects: Typing
     predicates: Signatures
     functions: Signatures
+    derived: Collection[str] = ()
     actions: Signatures | None = None
+    preferences: Collection[str] = ()
+    temporal: bool = False
+    """Whether it may use the operators of trajectory constraints."""
+    undeclared: dict[str, Token] = field(default_factory=dict)
+    """Objects and predicates whose type was never declared. That is an error once it matters."""
+    _variable_types: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def place(self, node: Node | Token) -> Place:
         tokens = [node] if isinstance(node, Token) else node.scan_values(lambda _: True)
@@ -78,21 +103,32 @@ class Vocabulary:
         except InputError as error:
             raise error.at(self.place(token)) from None
 
-    def typed(self, node: Node, *, new_types: bool = False) -> list[tuple[Token, tuple[str, ...]]]:
-        """A typed list, such as `a b - t c`."""
-        typed: list[tuple[Token, tuple[str, ...]]] = []
+    def typed(self, node: Node) -> list[tuple[Token, tuple[Token, ...]]]:
+        """A typed list, such as `a b - t c`. A name with no type comes with none."""
+        typed: list[tuple[Token, tuple[Token, ...]]] = []
         waiting: list[Token] = []
         for child in node.children:
             if isinstance(child, Token):
                 waiting.append(child)
                 continue
-            names: list[Any] = child.children
-            types = tuple(
-                n.value if new_types else self.declared("type", n, self.types) for n in names
-            )
+            types: Any = tuple(child.children)
             typed += [(name, types) for name in waiting]
             waiting = []
-        return typed + [(name, ("object",)) for name in waiting]
+        return typed + [(name, ()) for name in waiting]
+
+    def type_names(self, types: Iterable[Token], owner: str = "") -> tuple[str, ...]:
+        """An undeclared type of an `owner` that is never used is harmless, unless it is a typo."""
+        names = []
+        for token in types:
+            if (
+                owner
+                and token not in self.types
+                and not get_close_matches(token, self.types, 1, 0.8)
+            ):
+                self.undeclared[owner] = token
+            else:
+                names.append(self.declared("type", token, self.types))
+        return tuple(names) or ("object",)
 
     def variables(self, node: Node, scope: Scope) -> tuple[tuple[Variable, ...], Scope]:
         """The variables that `node` declares, and the scope inside it."""
@@ -103,7 +139,8 @@ class Vocabulary:
             unique = name
             while unique in scope.values():
                 unique += "_"
-            fresh[name] = (unique, types)
+            fresh[name] = (unique, self.type_names(types))
+            self._variable_types[unique] = fresh[name][1]
         return tuple(fresh.values()), {**scope, **{name: new for name, (new, _) in fresh.items()}}
 
     def term(self, token: Token, scope: Scope) -> str:
@@ -119,14 +156,67 @@ class Vocabulary:
             raise self.error(
                 name, f"the {noun} {name} takes {counted(arity, 'argument')}, not {len(terms)}"
             )
-        return (name.value, *[self.term(term, scope) for term in terms])
+        atom = (name.value, *[self.term(term, scope) for term in terms])
+        if atom[0] in self.undeclared:
+            self.declared("type", self.undeclared[name], self.types)
+        for token, term, (_, wanted) in zip(terms, atom[1:], known[atom[0]], strict=False):
+            if wanted != ("object",) and not self._may_fit(term, wanted):
+                raise self._misfit(token, atom, wanted)
+        return atom
+
+    def _may_fit(self, term: str, wanted: tuple[str, ...]) -> bool:
+        """An object must be of the type. A variable need only share some object with it."""
+        if term[0] != "?":
+            return (given := self.objects[term]) == wanted or _is_a(given, wanted, self._hierarchy)
+        given, hierarchy = self._variable_types.get(term, wanted), self._hierarchy
+        kinds = ((kind,) for kind in chain(given, wanted, self.types))
+        return given == wanted or any(
+            _is_a(k, given, hierarchy) and _is_a(k, wanted, hierarchy) for k in kinds
+        )
+
+    @cached_property
+    def _hierarchy(self) -> Callable[[tuple[str, ...]], frozenset[str]]:
+        return cache(partial(ancestors, parents=self.types))
+
+    def _misfit(self, token: Token, atom: Atom, wanted: tuple[str, ...]) -> InputError:
+        if token in self.undeclared:
+            self.declared("type", self.undeclared[token], self.types)
+        given = self.objects.get(token) or self._variable_types.get(token, ("object",))
+        cause = f"in {show_atom(atom)}, {token} is of type {show_types(given)}"
+        return self.error(token, cause, f"{atom[0]} takes one of type {show_types(wanted)} there")
 
     def literal(self, node: Node, scope: Scope) -> Literal:
         positive = node.data == "atom"
-        atom = self.atom(
-            node if positive else node.children[0], "predicate", self.predicates, scope
-        )
-        return Literal(atom, positive)
+        atom = node if positive else node.children[0]
+        return Literal(self.atom(atom, "predicate", self.predicates, scope), positive)
+
+    def basic_literal(self, node: Node, scope: Scope) -> Literal:
+        """A fact that is given, or that an effect changes."""
+        literal = self.literal(node, scope)
+        if (name := literal.atom[0]) in self.derived:
+            hint = "its rules decide whether it holds, so change a fact that they read"
+            raise self.error(node, f"{name} is a derived predicate", hint)
+        return literal
+
+    def requirements(self, node: Any, scope: Scope, *, temporal: bool = False) -> Iterator[Formula]:
+        """The conjuncts of a goal or of constraints. Only here may a preference stand."""
+        parts, words = node.children, replace(self, temporal=True) if temporal else self
+        if node.data == "conjunction":
+            for part in parts:
+                yield from words.requirements(part, scope)
+        elif node.data == "universal" and any(node.find_data("wrapped")):
+            variables, inner = self.variables(parts[0], scope)
+            yield from (
+                Quantified("forall", variables, f) for f in words.requirements(parts[1], inner)
+            )
+        elif is_preference(node):
+            if len(parts) > 3 or not all(isinstance(each, Token) for each in parts[:-1]):
+                raise self.error(
+                    node, "cannot read this preference", "write (preference NAME CONDITION)"
+                )
+            yield Preference("".join(parts[1:-1]), words.formula(parts[-1], scope))
+        else:
+            yield words.formula(node, scope)
 
     def formula(self, node: Node, scope: Scope) -> Formula:
         parts: list[Any] = node.children
@@ -145,7 +235,7 @@ class Vocabulary:
                 variables, inner = self.variables(parts[0], scope)
                 return Quantified(_WORDS[node.data], variables, self.formula(parts[1], inner))
             case "wrapped":
-                return self._about_run(parts[0], parts[1], scope)
+                return self._about_run(parts, scope)
         built = tuple(self.formula(part, scope) for part in parts)
         if node.data == "negation" and isinstance(built[0], Literal):
             return Literal(built[0].atom, not built[0].positive)
@@ -167,6 +257,10 @@ class Vocabulary:
             return Operation(symbol, tuple(self.expression(part, scope) for part in parts[1:]))
         if parts[0] == "count" and len(parts) == 2 and self._is_step(parts[1]):
             return self._count(parts[1], scope)
+        if parts[0] == "is-violated" and len(parts) == 2 and isinstance(parts[1], Token):
+            if self.actions is None:
+                raise self.error(node, "is-violated belongs in :metric")
+            return violations_of(self.declared("preference", parts[1], self.preferences))
         if kind == "count":
             raise self.error(node, f"the arguments of {parts[0]} must be objects or variables")
         if self.actions is not None and tuple(parts) == TOTAL_TIME:
@@ -185,14 +279,41 @@ class Vocabulary:
     def _count(self, step: Node | Token, scope: Scope) -> Fluent:
         return steps_like(self.atom(step, "action", self.actions or {}, scope))
 
-    def _about_run(self, word: Token, body: Node, scope: Scope) -> Formula:
-        if self.actions is None:
+    def _about_run(self, parts: list[Any], scope: Scope) -> Formula:
+        word, *terms = (each for each in parts if isinstance(each, Token))
+        bodies = parts[len(terms) + 1 :]
+        if word == "preference":
+            hint = "it goes in a goal, a precondition or :constraints, under and or forall alone"
+            raise self.error(word, "a preference cannot stand here", hint)
+        if word == "uses" and self.actions is not None:
+            if terms or [each.data for each in bodies] != ["atom"]:
+                raise self.error(word, "uses takes a step", "as in (uses (drive truck1))")
+            return Comparison(">", self._count(bodies[0], scope), Number(0))
+        if (word, *terms) == ("at", "end"):
+            word, terms = word.update(value=Modality.AT_END.value), []
+        if not self.temporal:
+            if word in list(Modality):
+                hint = "it goes in :constraints, a norm or a value's rule, and not within another"
+                raise self.error(word, f"{word} cannot be nested here", hint)
             cause = f"the arguments of {word} must be objects or variables"
             raise unsupported(self.source) or self.error(word, cause)
-        if self.declared("operator", word, ("sometime", "always", "uses")) == "uses":
-            if body.data != "atom":
-                raise self.error(word, "uses takes a step", "as in (uses (drive truck1))")
-            return Comparison(">", self._count(body, scope), Number(0))
-        if any(body.find_data("wrapped")):
-            raise self.error(word, f"{word} takes a condition on one state", "do not nest it")
-        return Temporal(word.value, self.formula(body, scope))
+        modality = Modality(self.declared("operator", word, [*map(str, Modality), "uses"]))
+        times, conditions = _ARITIES[modality]
+        if [each.type for each in terms] != ["NUMBER"] * times or len(bodies) != conditions:
+            usage = " ".join([modality, *["TIME"] * times, *["CONDITION"] * conditions])
+            raise self.error(word, f"this is not what {word} takes", f"write ({usage})")
+        one_state = replace(self, temporal=False)
+        conditions_read = tuple(one_state.formula(body, scope) for body in bodies)
+        return Temporal(modality, conditions_read, tuple(map(self.time, terms)))
+
+
+def is_preference(node: Node) -> bool:
+    return node.data == "wrapped" and node.children[0] == "preference"
+
+
+def _is_a(
+    types: tuple[str, ...],
+    wanted: tuple[str, ...],
+    hierarchy: Callable[[tuple[str, ...]], frozenset[str]],
+) -> bool:
+    return not hierarchy(types).isdisjoint(wanted)

@@ -5,14 +5,19 @@ from __future__ import annotations
 import tempfile
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pdgp.planning.pddl.plans import Plan, last_plan_in
+from msgspec import structs
+
+from pdgp.planning.pddl.plan_files import last_plan_in
+from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.printing import format_domain, format_problem
-from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.pddl.tasks import Domain, Task
+from pdgp.planning.pddl.unified import as_task
 from pdgp.planning.planners.steering import barring
 from pdgp.planning.validation.runs import Run
 from pdgp.planning.validation.validator import validate_plan
@@ -44,7 +49,7 @@ class FoundPlans(NamedTuple):
 
 
 def find_plans(
-    task: Task, count: int = 3, *, planner: Planner | str | None = None, timeout: float = 60
+    task: Task | Any, count: int = 3, *, planner: Planner | str | None = None, timeout: float = 60
 ) -> FoundPlans:
     """Up to `count` plans, from Kairos or from a planner's command line.
 
@@ -54,7 +59,7 @@ def find_plans(
     found, timeout = FoundPlans([], []), bounded(timeout)
     try:
         with time_allowed(timeout + grace(timeout)):
-            _search(task, count, planner_for(planner), timeout, found)
+            _search(as_task(task), count, planner_for(planner), timeout, found)
     except TimeLimitError:
         if not found.plans:
             raise
@@ -95,6 +100,12 @@ def planner_for(planner: Planner | str | None) -> Planner:
     return command_planner(planner) if isinstance(planner, str) else planner or kairos_planner
 
 
+def _without_vars(domain: Domain) -> Domain:
+    """Few planners read `:vars`, so they get them as further parameters, which a step may give."""
+    actions = {name: structs.replace(each, local=0) for name, each in domain.actions.items()}
+    return replace(domain, actions=actions)
+
+
 def kairos_planner(task: Task, seconds: float) -> Plan | None:
     try:
         import kairos
@@ -106,7 +117,7 @@ def kairos_planner(task: Task, seconds: float) -> Plan | None:
         raise InputError("the Kairos planner is not installed", hint) from None
     try:
         problem = kairos.parse_problem(
-            format_problem(task), kairos.parse_domain(format_domain(task.domain))
+            format_problem(task), kairos.parse_domain(format_domain(_without_vars(task.domain)))
         )
     except kairos.PddlError as error:
         raise InputError(f"Kairos cannot read this task: {error}") from None
@@ -147,7 +158,7 @@ def _run(words: list[str], task: Task, seconds: float) -> Plan | None:
             name: Path(folder, f"{name}.{'txt' if name == 'plan' else 'pddl'}")
             for name in ("domain", "problem", "plan")
         }
-        paths["domain"].write_text(format_domain(task.domain), encoding="utf-8")
+        paths["domain"].write_text(format_domain(_without_vars(task.domain)), encoding="utf-8")
         paths["problem"].write_text(format_problem(task), encoding="utf-8")
         for name, path in paths.items():
             words = [word.replace(f"{{{name}}}", str(path)) for word in words]

@@ -41,7 +41,7 @@ def short_planner(task: Task, seconds: float) -> Plan | None:
         if not about or about & set(call[1:])
     )
     for path, state, call in islice(options, _MOST_TRIED):
-        here = replace(task, initial=state, timed=(), goal=Connective("and", ()))
+        here = replace(task.midway(), initial=state, timed=(), goal=Connective("and", ()))
         run = check_plan(here, scheduled(here, Plan((Step(call, Time(0)),))))
         if run.valid:
             start = path[-1].end + TOLERANCE if path else Time(0)
@@ -81,21 +81,22 @@ def _ways(task: Task, atom: Atom, fixed: Index) -> Iterator[list[Atom]]:
         for change in (effect.change for part in action.effects for effect in part):
             adds = isinstance(change, Literal) and change.positive
             if adds and (binding := match(change.atom, atom)) is not None:
-                needs = plain_needs(action)
+                needs = plain_needs(task, action)
                 static = [need for need in needs if need[0] not in task.domain.changeable]
                 for full in fixed.bindings(static, binding):
                     known = (filled(need, full) for need in needs)
                     yield [need for need in known if all(word[0] != "?" for word in need)]
 
 
-def plain_needs(action: Action) -> list[Atom]:
-    """The facts that must be there before it starts, leaving aside disjunctions."""
+def plain_needs(task: Task, action: Action) -> list[Atom]:
+    """The facts that must be there before it starts, apart from disjunctions and derived ones."""
     own = {effect.change.atom[0] for effect in action.effects[Moment.START]}
     start, during, _ = (
         [c.atom for c in part if isinstance(c, Literal) and c.positive]
         for part in action.conditions
     )
-    return [*start, *(atom for atom in during if atom[0] not in own)]
+    needs = [*start, *(atom for atom in during if atom[0] not in own)]
+    return [atom for atom in needs if atom[0] not in task.derived]
 
 
 def promising(task: Task, facts: Index, news: Sequence[Atom] | None = None) -> Iterator[Atom]:
@@ -104,7 +105,7 @@ def promising(task: Task, facts: Index, news: Sequence[Atom] | None = None) -> I
     Given `news`, only those that need one of these facts, once for each such need.
     """
     for action in task.domain.actions.values():
-        needs = plain_needs(action)
+        needs = plain_needs(task, action)
         starts = [{}] if news is None else (match(need, new) for need in needs for new in news)
         for binding in (b for s in starts if s is not None for b in facts.bindings(needs, s)):
             free = tuple(each for each in action.parameters if each[0] not in binding)

@@ -31,6 +31,11 @@ def _cleared(step: Step, gap: Time) -> Time:
     return step.end + (gap if step.duration else gap or 1)
 
 
+def _is_constrained(task: Task) -> bool:
+    """Whether doing nothing would break one of its constraints."""
+    return bool(task.hard_constraints) and not check_plan(task, Plan(())).valid
+
+
 class Continuation(NamedTuple):
     """What is left to do after some steps, as a task whose time 0 is the plan's `start`."""
 
@@ -39,12 +44,13 @@ class Continuation(NamedTuple):
     overlaps: bool
 
     def aiming_at(self, goals: Iterable[Formula]) -> Continuation:
-        return self._replace(task=replace(self.task, goal=Connective("and", tuple(goals))))
+        return self._replace(task=replace(self.task.midway(), goal=Connective("and", tuple(goals))))
 
     def planned(self, planner: Planner, seconds: float) -> list[Step] | None:
         """Steps that reach its goal, in the plan's time."""
         task = self.task
-        if all(goal.holds(task.initial.get) for goal in task.goals) and not self.overlaps:
+        reached = all(goal.holds(task.initial.get) for goal in task.goals)
+        if reached and not self.overlaps and not _is_constrained(task):
             return []
         if (found := planner(task, seconds)) is None:
             return None
@@ -72,14 +78,14 @@ def _continuation(
     later = [
         (atom, w) for atom, its in past.writes.items() for w in its if w.happening.time > start
     ]
-    ahead = [c for c in task.timed if c.time > start and isinstance(c.literal, Literal)]
+    ahead = [change for change in task.timed if change.time > start]
     ahead += (
         TimedLiteral(write.happening.time, Literal(atom, write.value is True))
         for atom, write in later
         if write.happening.step is not None and atom[0] not in task.domain.functions
     )
     rest = replace(
-        task,
+        task.midway() if done or start else task,
         initial=past.facts(min((write.happening.tick for _, write in later), default=None)),
         timed=tuple(TimedLiteral(time - start, literal) for time, literal in ahead),
     )

@@ -1,6 +1,7 @@
 """The plan checker: PDDL 2.1's semantics (Fox and Long 2003), in exact time.
 
-At one instant, ends happen first, then timed literals, then starts. A step that fails is still
+At one instant, ends happen first, then timed literals, then starts. Invariants are tested once the
+instant is over: see `History.is_fleeting`. A step that fails is still
 given its effects, so that the faults after it can be found; whatever then rests on those effects
 is reported as a consequence of its fault.
 """
@@ -8,12 +9,14 @@ is reported as a consequence of its fault.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from decimal import localcontext
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from pdgp.planning.pddl.actions import Action, Change, Moment, NumericEffect
+from msgspec import structs
+
+from pdgp.planning.pddl.actions import ADDITIVE, Action, Change, Effect, Moment, NumericEffect
 from pdgp.planning.pddl.formulas import Number
 from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.tasks import Task, Undefined
@@ -26,7 +29,7 @@ from pdgp.support import limits
 from pdgp.support.atoms import Atom
 from pdgp.support.deadlines import check_time
 from pdgp.support.errors import InputError
-from pdgp.support.numbers import EXACT, Time
+from pdgp.support.numbers import EXACT, TOLERANCE, Quantity, Time, quantity_of
 
 START, OVER_ALL, END = Moment
 _ENDS, _TIMED_LITERALS, _STARTS, _INSTANT_ENDS = range(4)
@@ -37,8 +40,11 @@ _Event = tuple[Time, int, int]
 def check_plan(task: Task, plan: Plan, epsilon: Time | None = None) -> Run:
     """Run a plan whose durations are all given, and find every fault in it.
 
-    With `epsilon`, happenings that could interfere must be at least that far apart.
+    With `epsilon`, happenings that could interfere must be at least that far apart, and a
+    duration may be that far from what its action allows.
     """
+    if task.is_classical and plan.makespan != len(plan.steps):
+        plan = structs.replace(plan, classical=True)
     with localcontext(EXACT):
         return _PlanChecker(task, plan, epsilon, History(task.initial)).run()
 
@@ -72,11 +78,18 @@ class _PlanChecker:
         self.ends: dict[int, Happening] = {}
         self.timed: list[tuple[Happening, Change]] = []
         self.watchers: dict[Atom, dict[int, Action]] = {}
-        self.ledger = AccessLog()
+        """For each atom, the steps under way whose invariants read it."""
+        self.watched: dict[int, list[Atom]] = {}
+        self.accesses = AccessLog()
+        self.unseen: list[Atom] = []
+        """Watched atoms that have changed earlier in this instant."""
+        self.tolerance = quantity_of(max(TOLERANCE, epsilon or TOLERANCE))
 
     def run(self) -> Run:
         over = self.play(self.events(), 1)
-        self.diagnosis.conditions(self.task.goals, Happening(over, self.plan.makespan, None, END))
+        end = Happening(over, self.plan.makespan, None, END)
+        self.diagnosis.conditions(self.task.goals, end)
+        self.diagnosis.constraints(self.task.hard_constraints, end)
         actions = [action if isinstance(action, Action) else None for action in self.actions]
         faults = self.diagnosis.faults()
         return Run(
@@ -93,9 +106,17 @@ class _PlanChecker:
 
     def play(self, events: list[_Event], tick: int) -> int:
         """Let these happen from `tick` on, and give the tick that follows them."""
+        times, continued = self.history.times, self.history.continued
+        counts_steps, position = self.task.is_classical, 0
+        self.history.needed_from = partial(_needed, events, self.actions)
         for (time, phase), together in groupby(events, itemgetter(0, 1)):
             check_time()
-            self._happen(tick, time, phase, [event[2] for event in together])
+            indexes = [event[2] for event in together]
+            position += len(indexes)
+            if position < len(events) and events[position][0] == time:
+                continued[tick] = position
+            times.append(times[-1] + len(indexes) if counts_steps else time)
+            self._happen(tick, time, phase, indexes)
             tick += 1
         return tick
 
@@ -125,86 +146,114 @@ class _PlanChecker:
                 self.diagnosis.undefined(happening, action)
                 continue
             self._test(happening, action)
-            group.append((happening, list(self._changes(happening, index, action))))
+            group.append((happening, self._changes(happening, index, action)))
             if action.conditions[OVER_ALL] and self.plan.steps[index].duration:
                 self._watch(index, action, phase == _STARTS)
                 if phase == _STARTS:
                     started[index] = action
         if self.epsilon or len(group) > 1:
             self._find_clashes(group)
-        for atom in self._apply(group):
-            if atom in self.watchers:
-                started.update(self.watchers[atom])
+        changed = self._apply(group)
+        if self.unseen:
+            changed, self.unseen = self.unseen + changed, []
+        for atom in changed:
+            if watching := self.watchers.get(atom):
+                if self.history.is_fleeting(atom, tick):
+                    self.unseen.append(atom)
+                else:
+                    started |= watching
         for index, action in started.items():
             during = Happening(tick + 1, time, index, OVER_ALL)
             self.diagnosis.conditions(action.conditions[OVER_ALL], during, self.starts[index].tick)
 
     def _test(self, happening: Happening, action: Action) -> None:
         for moment, bound in action.duration:
-            if moment is happening.moment and not allows(bound, self.history.now):
+            if moment is happening.moment and not allows(bound, self.history.now, self.tolerance):
                 self.diagnosis.duration(happening, bound)
-        self.diagnosis.conditions(action.conditions[happening.moment], happening)
+        if conditions := action.conditions[happening.moment]:
+            self.diagnosis.conditions(conditions, happening)
 
     def _watch(self, index: int, action: Action, begin: bool) -> None:
-        for condition in action.conditions[OVER_ALL]:
-            for atom in condition.atoms():
-                if begin:
-                    self.watchers.setdefault(atom, {})[index] = action
-                else:
-                    self.watchers.get(atom, {}).pop(index, None)
+        if (atoms := self.watched.get(id(action))) is None:
+            read = (atom for condition in action.conditions[OVER_ALL] for atom in condition.atoms())
+            atoms = self.watched[id(action)] = [a for a in read if not self.task.is_static(a[0])]
+        for atom in atoms:
+            if begin:
+                self.watchers.setdefault(atom, {})[index] = action
+            else:
+                self.watchers.get(atom, {}).pop(index, None)
 
-    def _changes(self, happening: Happening, index: int, action: Action) -> Iterator[Change]:
+    def _changes(self, happening: Happening, index: int, action: Action) -> list[Change]:
         """The changes that a step makes now, with every amount worked out."""
-        history, began = self.history, self.starts[index].tick
+        changes: list[Change] = []
+        additive: dict[Atom, bool] = {}
         for effect in action.effects[happening.moment]:
-            if effect.guards and not all(
-                history.first_when(guard, False, began) is None
-                if moment is OVER_ALL
-                else guard.holds(history.before(began) if moment is START else history.now)
-                for moment, guard in effect.guards
-            ):
+            if effect.guards and not self._applies(effect, happening, self.starts[index].tick):
                 continue
-            change = effect.change
+            change, now = effect.change, self.history.now
             if isinstance(change, NumericEffect):
-                amount = change.amount.value(history.now)
-                if amount is None or change.result(Number(amount)).value(history.now) is None:
+                amount = change.amount.value(now)
+                if change.result(now(change.atom), amount) is None or amount is None:
                     self.diagnosis.incomputable(happening, change)
                     continue
+                # Only increases and decreases give one result in any order (Fox and Long 2003).
+                commutes = change.word in ADDITIVE
+                if change.atom in additive and not (commutes and additive[change.atom]):
+                    self.diagnosis.changed_twice(happening, change.atom)
+                additive[change.atom] = commutes
                 change = NumericEffect(change.word, change.atom, Number(amount))
-            yield change
+            changes.append(change)
+        return changes
 
-    def _apply(self, group: list[tuple[Happening, list[Change]]]) -> Iterator[Atom]:
-        """Make the changes, and yield the atoms whose values differ. Adding beats deleting."""
+    def _applies(self, effect: Effect, happening: Happening, began: int) -> bool:
+        """Whether a conditional effect takes place. An undefined condition is a fault."""
         history = self.history
+        for moment, guard in effect.guards:
+            tick = None if moment is happening.moment else began
+            if moment is OVER_ALL:
+                if (lapse := history.first_when(guard, False, began, happening.tick)) is None:
+                    continue
+                tick = lapse + 1
+            if (truth := guard.truth(history.before(tick) if tick else history.now)) is None:
+                self.diagnosis.undecidable(happening, guard)
+            if not truth:
+                return False
+        return True
+
+    def _apply(self, group: list[tuple[Happening, list[Change]]]) -> list[Atom]:
+        """Make the changes, and give the atoms whose values differ. Adding beats deleting."""
+        now, write, changed = self.history.now, self.history.write, []
         truths: dict[Atom, tuple[bool | None, Happening]] = {}
         for happening, changes in group:
             for change in changes:
                 if isinstance(change, NumericEffect):
-                    value = change.result(change.amount).value(history.now)
-                    _check_size(change, value)
-                    if history.write(change.atom, value, happening):
-                        yield change.atom
+                    value = change.result(now(change.atom), change.amount.value(now))
+                    _check_size(change, value or 0)
+                    if write(change.atom, value, happening):
+                        changed.append(change.atom)
                 elif change.positive or change.atom not in truths:
                     truths[change.atom] = change.positive or None, happening
         for atom, (truth, happening) in truths.items():
-            if history.write(atom, truth, happening):
-                yield atom
+            if write(atom, truth, happening):
+                changed.append(atom)
+        return changed
 
     def _find_clashes(self, group: list[tuple[Happening, list[Change]]]) -> None:
         """Without an epsilon, only what happens at one tick and really interferes is a clash."""
-        ledger = self.ledger if self.epsilon else AccessLog()
+        log = self.accesses if self.epsilon else AccessLog()
         for happening, changes in group:
             accesses = [(atom, Use.READ) for atom in self._reads(happening)]
             accesses += map(access_of, changes)
-            for (atom, use), other_use, other in ledger.rivals(happening.step, accesses):
+            for (atom, use), other_use, other in log.rivals(happening.step, accesses):
                 if self.epsilon:
                     clashes = happening.time - other.time < self.epsilon
                 else:
+                    # Adding what is true, or deleting what is false, upsets no reader.
                     idle = Use.DELETE if self.history.now(atom) is None else Use.ADD
                     clashes = {use, other_use} != {Use.READ, idle}
                 if clashes:
                     self.diagnosis.clash(atom, (happening, use), (other, other_use))
-            ledger.record(happening, accesses)
+            log.record(happening, accesses)
 
     def _reads(self, happening: Happening) -> set[Atom]:
         action = None if happening.step is None else self.actions[happening.step]
@@ -213,13 +262,28 @@ class _PlanChecker:
         if self.epsilon:
             return set(action.inputs(happening.moment))
         now, conditions = self.history.now, action.conditions[happening.moment]
-        relied_on = {atom for each in conditions if each.holds(now) for atom in each.grounds(now)}
+        # Every atom of a disjunction counts, whichever makes it true, as in PDDL 2.1.
+        relied_on = {atom for each in conditions if each.holds(now) for atom in each.atoms()}
         return relied_on.union(action.other_inputs(happening.moment))
 
 
-def _check_size(change: NumericEffect, value: object) -> None:
-    bits = sum(getattr(value, part, 0).bit_length() for part in ("numerator", "denominator"))
-    if bits > limits.QUANTITY_BITS:
+def _needed(events: list[_Event], actions: list[Action | Undefined], first: int) -> set[Atom]:
+    """What the conditions tested at one tick read, given the position of its first event."""
+    time, phase, _ = events[first]
+    last = bisect_left(events, (time, phase + 1), first)
+    steps = (
+        () if phase == _TIMED_LITERALS else (actions[index] for _, _, index in events[first:last])
+    )
+    moment = START if phase == _STARTS else END
+    conditions = (
+        c for action in steps if isinstance(action, Action) for c in action.conditions[moment]
+    )
+    return {atom for condition in conditions for atom in condition.atoms()}
+
+
+def _check_size(change: NumericEffect, value: Quantity) -> None:
+    """Exact arithmetic lets repeated multiplication outgrow any memory."""
+    if value.numerator.bit_length() + value.denominator.bit_length() > limits.QUANTITY_BITS:
         cause = (
             f"the exact value of ({' '.join(change.atom)}) "
             f"needs more than {limits.QUANTITY_BITS:,} bits"

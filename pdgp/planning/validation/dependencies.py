@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pdgp.planning.pddl.actions import Action, Moment, NumericEffect
-from pdgp.planning.pddl.formulas import Connective, Formula, State, Value
+from pdgp.planning.pddl.formulas import Comparison, Formula, Literal, State, Value
 from pdgp.planning.pddl.problems import Fact
 from pdgp.planning.validation.runs import Run
 from pdgp.support.atoms import Atom
@@ -27,24 +27,31 @@ class Read(NamedTuple):
 
 
 class Dependencies:
+    """An index of one run's conditions by the atoms that they read."""
+
     def __init__(self, run: Run) -> None:
         self._run = run
         self._reads: dict[Atom, list[Read]] = defaultdict(list)
         self._resets: dict[Atom, list[int]] = defaultdict(list)
         """The ticks at which an atom is set, whatever it was."""
         self._entangled: set[Atom] = set()
-        """The atoms that shape effects or durations, or that a conditional effect sets."""
+        """The atoms that shape effects or durations, or that a conditional effect sets or a
+        constraint reads. Only running the plan again shows what a change to one does.
+        """
         for index, action in enumerate(run.actions):
             if action:
                 self._add(index, action)
         for goal in run.task.goals:
             self._read(Read(run.over, run.over, None, goal))
+        for rule in run.task.hard_constraints:
+            self._entangled.update(rule.atoms())
         for happening, change in run.timed:
             self._resets[change.atom].append(happening.tick)
         for reads in self._reads.values():
             reads.sort(key=_LAST)
         for ticks in self._resets.values():
             ticks.sort()
+        # A fact that is observed at some time comes after that time's ends, and before its starts.
         early = [h for h, _ in run.timed] + [
             h for n, h in run.ends.items() if run.plan.steps[n].duration
         ]
@@ -74,7 +81,10 @@ class Dependencies:
 
     def mentions(self, atom: Atom) -> bool:
         written = atom in self._run.history.writes and atom[0] in self._run.task.domain.functions
-        return written or atom in self._reads or atom in self._entangled
+        return written or atom in self._reads or self._is_entangled(atom)
+
+    def _is_entangled(self, atom: Atom) -> bool:
+        return atom in self._entangled or atom[0] in self._run.task.indirect
 
     def _since(self, fact: Fact) -> int:
         """The first tick that sees the fact. A timed fact comes after ends, and before starts."""
@@ -112,8 +122,8 @@ class Dependencies:
 
         for read in self._exposed(fact):
             first, last, _, condition = read
-            changes = history.changes(set(condition.atoms()), first, last) if first < last else ()
-            if not all(condition.holds(state(t)) for t in (first, *(tick + 1 for tick in changes))):
+            ticks = history.states_of(set(condition.atoms()), first - 1, last)
+            if not all(condition.holds(state(tick + 1)) for tick in ticks):
                 yield read
 
     def survives(self, fact: Fact) -> bool | None:
@@ -121,11 +131,13 @@ class Dependencies:
         was = self.expected(fact)
         if was == fact.value or not self.mentions(fact.atom):
             return True
-        if fact.atom in self._entangled or (was is None and fact.value is not True):
+        if self._is_entangled(fact.atom) or (was is None and fact.value is not True):
             return None
         if any(self.broken(fact)):
             return False
         # A disjunction may now rest on another fact, which another step changes just then.
         return (
-            None if any(isinstance(r.condition, Connective) for r in self._exposed(fact)) else True
+            True
+            if all(isinstance(r.condition, Literal | Comparison) for r in self._exposed(fact))
+            else None
         )

@@ -8,14 +8,17 @@ from functools import cache
 from msgspec.structs import replace
 
 from pdgp.planning.pddl.actions import Moment, NumericEffect
-from pdgp.planning.pddl.formulas import Comparison, Formula, Literal
+from pdgp.planning.pddl.formulas import Comparison, Formula, Literal, OneChoice, Temporal
 from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.tasks import Domain, Undefined
 from pdgp.planning.validation.faults import CONDITION_NAMES, Fault, FaultKind, Narrator
 from pdgp.planning.validation.history import Happening, History
 from pdgp.planning.validation.interference import Use
+from pdgp.planning.validation.trajectory import Trajectory
 from pdgp.support.atoms import Atom, show_atom
+from pdgp.support.deadlines import check_time
 from pdgp.support.numbers import show
+from pdgp.support.wording import listed
 
 
 class Diagnosis:
@@ -64,12 +67,41 @@ class Diagnosis:
         )
 
     def incomputable(self, at: Happening, update: NumericEffect) -> None:
-        atoms = tuple(update.result(update.amount).atoms())
+        atoms = tuple(update.inputs())
         missing = [show_atom(atom) for atom in atoms if self._history.now(atom) is None]
         why = f"{missing[0]} has no value" if missing else "it divides by zero"
         self._add(
             FaultKind.FALSE_CONDITION, at, str(update), f"cannot {update}: {why}", atoms, same=why
         )
+
+    def undecidable(self, at: Happening, guard: Formula) -> None:
+        """The condition of a conditional effect is undefined."""
+        atoms = tuple(dict.fromkeys(guard.grounds(self._history.now)))
+        problem = (
+            f"has an effect that depends on {guard}, but {self._words.cause(guard, atoms, at.tick)}"
+        )
+        self._add(FaultKind.FALSE_CONDITION, at, str(guard), problem, atoms, same=problem)
+
+    def changed_twice(self, at: Happening, atom: Atom) -> None:
+        problem = f"changes {show_atom(atom)} twice at once, and not only by increase or decrease"
+        self._add(FaultKind.EFFECT_CLASH, at, show_atom(atom), problem, (atom,), same=problem)
+
+    def constraints(self, rules: Iterable[Formula], end: Happening) -> None:
+        """Report the trajectory constraints that the whole run breaks."""
+        trajectory = Trajectory(self._history, self._history.before)
+        for rule in (each for each in rules if not trajectory.truth(each, end.tick)):
+            check_time()
+            parts = [
+                each for each in trajectory.deciding(rule, end.tick) if isinstance(each, Temporal)
+            ]
+            why = listed(
+                (self._words.ruling(each, trajectory.ruling(each)) for each in parts), most=3
+            )
+            atoms = tuple(dict.fromkeys(rule.atoms()))
+            problem = (
+                f"breaks the constraint {rule}: {why}" if why else f"breaks the constraint {rule}"
+            )
+            self._add(FaultKind.CONSTRAINT, end, str(rule), problem, atoms)
 
     def clash(
         self, atom: Atom, later: tuple[Happening, Use], earlier: tuple[Happening, Use]
@@ -78,7 +110,7 @@ class Diagnosis:
             later, earlier = earlier, later
         (at, use), (other, other_use) = later, earlier
         if self._first_time(atom, frozenset((at, other))):
-            flaw = (
+            kind = (
                 FaultKind.CONDITION_CLASH
                 if Use.READ in (use, other_use)
                 else FaultKind.EFFECT_CLASH
@@ -90,7 +122,7 @@ class Diagnosis:
             problem = (
                 f"{use.value} {name} {when} {self._words.happening(other)} {other_use.value} it"
             )
-            self._add(flaw, at, name, problem, (atom,), culprit=other)
+            self._add(kind, at, name, problem, (atom,), culprit=other)
 
     def conditions(
         self, conditions: Iterable[Formula], at: Happening, began: int | None = None
@@ -111,23 +143,26 @@ class Diagnosis:
         atoms = tuple(dict.fromkeys(condition.grounds(self._history.now)))
         writes = [write for atom in atoms if (write := self._history.last_write(atom, at.tick))]
         culprit = max((write.happening for write in writes), key=lambda h: h.tick, default=None)
-        flaw = FaultKind.GOAL if at.step is None else FaultKind.FALSE_CONDITION
+        kind = FaultKind.GOAL if at.step is None else FaultKind.FALSE_CONDITION
         if (
             began is not None
             and culprit
             and culprit.tick >= began
             and culprit.step not in (None, at.step)
         ):
-            flaw = FaultKind.CONDITION_CLASH
+            kind = FaultKind.CONDITION_CLASH
         cause = self._words.cause(condition, atoms, at.tick)
+        if isinstance(condition, OneChoice):
+            met = sum(part.holds(self._history.now) for part in condition.parts)
+            cause = f"{met} do" if met else f"none does: {cause}" if atoms else "none does"
         problem = f"{self._needs(condition, at)}, but {cause}"
         follows = self._blame(atoms, at)
-        if flaw is FaultKind.FALSE_CONDITION:
+        if kind is FaultKind.FALSE_CONDITION:
             self._false[len(self._faults)] = condition
-        self._add(flaw, at, str(condition), problem, atoms, culprit, (condition, culprit), follows)
+        self._add(kind, at, str(condition), problem, atoms, culprit, (condition, culprit), follows)
 
     def _check_support(self, condition: Formula, at: Happening) -> None:
-        if isinstance(condition, Comparison):
+        if isinstance(condition, Comparison):  # A failed step's share in an amount may not matter.
             return
         for atom in condition.grounds(self._history.now):
             write = self._history.last_write(atom, at.tick)
@@ -135,10 +170,10 @@ class Diagnosis:
                 if self._first_time(condition, at.step, at.moment, "support"):
                     source = self._words.happening(write.happening)
                     problem = f"{self._needs(condition, at)}, which rests on {source}, which fails"
-                    flaw = FaultKind.GOAL if at.step is None else FaultKind.FALSE_CONDITION
+                    kind = FaultKind.GOAL if at.step is None else FaultKind.FALSE_CONDITION
                     root = self._failed[write.happening.step]
                     self._add(
-                        flaw, at, str(condition), problem, (atom,), write.happening, None, root
+                        kind, at, str(condition), problem, (atom,), write.happening, None, root
                     )
                 return
 
@@ -167,7 +202,7 @@ class Diagnosis:
 
     def _add(
         self,
-        flaw: FaultKind,
+        kind: FaultKind,
         at: Happening,
         condition: str,
         problem: str,
@@ -180,10 +215,11 @@ class Diagnosis:
         index, repeats = len(self._faults), False
         if follows is None and same is not None and self._roots.setdefault(same, index) != index:
             follows, repeats = self._roots[same], True
-        message = f"{self._words.step(at.step)} {problem}"
+        subject = "the plan" if kind is FaultKind.CONSTRAINT else self._words.step(at.step)
+        message = f"{subject} {problem}"
         self._faults.append(
             Fault(
-                flaw,
+                kind,
                 at.step,
                 at.time,
                 condition,

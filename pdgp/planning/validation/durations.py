@@ -13,12 +13,12 @@ from pdgp.support.numbers import EXACT, TOLERANCE, Quantity, Time, quantity_of, 
 _SLACK = quantity_of(TOLERANCE)
 
 
-def allows(bound: Comparison, state: State) -> bool:
+def allows(bound: Comparison, state: State, tolerance: Quantity = _SLACK) -> bool:
     """Whether a ground action's duration meets one of its bounds, within the tolerance."""
     actual, limit = bound.left.value(state), bound.right.value(state)
     if actual is None or limit is None:
         return False
-    return bound.holds(state) or limit - _SLACK <= actual <= limit + _SLACK
+    return actual == limit or bound.holds(state) or limit - tolerance <= actual <= limit + tolerance
 
 
 def duration_range(action: Action, state: State) -> tuple[Quantity, Quantity | None]:
@@ -57,13 +57,16 @@ def scheduled(task: Task, plan: Plan) -> Plan:
             ):
                 duration = to_time(max(0, duration_range(a, state.get)[0]))
             step = steps[index] = Step(step.call, clock if sequential else step.start, duration)
+            # Only the fluents matter to later durations, so only they are followed.
             clock = step.end if step.duration else step.end + TOLERANCE
             if isinstance(action := task.instance(step), Action):
                 for moment in (Moment.START, Moment.END):
                     updates = [e.change for e in action.effects[moment] if not e.guards]
                     state.update(
                         {
-                            change.atom: change.result(change.amount).value(state.get)
+                            change.atom: change.result(
+                                state.get(change.atom), change.amount.value(state.get)
+                            )
                             for change in updates
                             if isinstance(change, NumericEffect)
                         }

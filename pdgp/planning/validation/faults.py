@@ -7,10 +7,11 @@ from enum import StrEnum
 from msgspec import Struct
 
 from pdgp.planning.pddl.actions import Moment
-from pdgp.planning.pddl.formulas import Formula, Literal
+from pdgp.planning.pddl.formulas import Formula, Literal, Modality, Temporal
 from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.tasks import Domain, show_value
 from pdgp.planning.validation.history import Happening, History
+from pdgp.planning.validation.trajectory import Ruled
 from pdgp.support.atoms import Atom, show_atom
 from pdgp.support.numbers import Time, show
 
@@ -28,10 +29,11 @@ class FaultKind(StrEnum):
     CONDITION_CLASH = "CQAC-03"
     EFFECT_CLASH = "CQAC-04"
     GOAL = "CQPP-04"
+    CONSTRAINT = "CQSC-01"
 
 
 class Fault(Struct, frozen=True):
-    """One thing wrong with a plan. Steps are indexes into the plan; the goal has no step."""
+    """One thing wrong with a plan. `step` is an index, or None for the goal or a constraint."""
 
     question: FaultKind
     step: int | None
@@ -77,12 +79,16 @@ class Narrator:
             return self.step(happening.step).removesuffix(",")
         return f"the end of {self._plan.steps[happening.step].text} at {show(happening.time)}"
 
-    def cause(self, formula: Formula, atoms: tuple[Atom, ...], tick: int) -> str:
-        """Why a formula was false just before `tick`."""
+    def cause(
+        self, formula: Formula, atoms: tuple[Atom, ...], tick: int, *, named: bool = False
+    ) -> str:
+        """Why a formula was false just before `tick`. Unless `named`, a lone fact is just "it"."""
         causes = []
+        if len(atoms) > _MOST_CAUSES:  # What the plan itself has changed explains most.
+            atoms = tuple(sorted(atoms, key=lambda atom: not self._history.last_write(atom, tick)))
         for atom in atoms[:_MOST_CAUSES]:
             write, value = self._history.last_write(atom, tick), self._history.before(tick)(atom)
-            name = "it" if formula == Literal(atom) else show_atom(atom)
+            name = "it" if formula == Literal(atom) and not named else show_atom(atom)
             truth = "false" if value is None else "true"
             if atom[0] in self._domain.functions:
                 since = f" after {self.happening(write.happening)}" if write else ""
@@ -96,4 +102,39 @@ class Narrator:
             else:
                 causes.append(f"{name} is {truth} in the initial state")
         more = " and more" if len(atoms) > _MOST_CAUSES else ""
+        if formula.truth(state := self._history.before(tick)) is None and all(
+            state(atom) is not None for atom in atoms
+        ):
+            return (
+                f"it divides by zero, as {' and '.join(causes)}" if causes else "it divides by zero"
+            )
         return " and ".join(causes) + more if causes else "it can never hold"
+
+    def moment(self, rule: Temporal, tick: int) -> str:
+        """When the state after a tick began, by the change that matters to a constraint."""
+        writes = filter(None, (self._history.last_write(atom, tick + 1) for atom in rule.atoms()))
+        latest = max((write.happening for write in writes), key=lambda h: h.tick, default=None)
+        return f"after {self.happening(latest)}" if latest else "in the initial state"
+
+    def ruling(self, rule: Temporal, ruled: Ruled) -> str:
+        """Why a trajectory constraint is met, or is not."""
+        first, second, times = rule.parts[0], rule.parts[-1], list(map(show, rule.times))
+        if ruled.tick is None:
+            return f"{rule} is met" if ruled.truth else f"{first} never holds"
+        when = self.moment(rule, ruled.tick)
+        if ruled.truth is None:
+            return f"{rule} reads an undefined amount {when}"
+        if ruled.truth:
+            return f"{first} holds {when}"
+        match rule.word:
+            case Modality.WITHIN:
+                return f"{first} holds only {when}, which is later than {times[0]}"
+            case Modality.AT_MOST_ONCE:
+                return f"{first} comes true for a second time {when}"
+            case Modality.SOMETIME_BEFORE:
+                return f"{first} holds {when}, and {second} has not held before"
+            case Modality.SOMETIME_AFTER | Modality.ALWAYS_WITHIN:
+                limit = f" within {times[0]}" if times else ""
+                return f"{first} holds {when}, and {second} does not follow{limit}"
+        atoms = tuple(dict.fromkeys(first.grounds(self._history.before(ruled.tick + 1))))
+        return self.cause(first, atoms, ruled.tick + 1, named=True)

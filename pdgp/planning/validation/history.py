@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 
 from msgspec import Struct
@@ -43,6 +43,13 @@ class History:
         self.writes: dict[Atom, list[Write]] = {}
         self._current = dict(initial)
         self.now: State = self._current.get
+        self.times = [Time(0)]
+        """The time of each tick. In a classical plan, time is the number of steps taken."""
+        self.continued: dict[int, int] = {}
+        """For a tick that another follows at the same instant, where that one's events begin."""
+        self.needed_from: Callable[[int], set[Atom]] = lambda position: set()
+        """The checker's way to tell what those events' conditions read. It is seldom needed."""
+        self._needed: dict[int, set[Atom]] = {}
 
     def write(self, atom: Atom, value: Value, happening: Happening) -> bool:
         """Set an atom, and say whether that changed it."""
@@ -97,9 +104,32 @@ class History:
             ticks.update(map(_TICK, writes[bisect_left(writes, first, key=_TICK) : stop]))
         return sorted(ticks)
 
+    def is_fleeting(self, atom: Atom, tick: int) -> bool:
+        """Whether a change made at this tick goes unseen until the next.
+
+        No state lies between the ends and the starts of one instant, so a clean handover leaves no
+        gap. But a start that needs what an end has just done does come after it: a lorry that
+        arrives in a village and leaves at once has still been there.
+        """
+        if tick in self.continued and tick not in self._needed:
+            self._needed[tick] = self.needed_from(self.continued[tick])
+        return tick in self.continued and atom not in self._needed[tick]
+
+    def states_of(
+        self, atoms: Iterable[Atom], first: int = 0, last: int | None = None
+    ) -> list[int]:
+        """The tick `first`, and those up to `last` after which these atoms are seen to differ."""
+        ticks = {first}
+        for atom in atoms:
+            for tick in self.changes([atom], first + 1, last):
+                while self.is_fleeting(atom, tick):
+                    tick += 1
+                ticks.add(tick)
+        return sorted(tick for tick in ticks if last is None or tick < last or tick == first)
+
     def first_when(
         self, formula: Formula, truth: bool, first: int = 0, last: int | None = None
     ) -> int | None:
-        """The first tick from `first` up to `last` after which a formula has this truth."""
-        ticks = [first, *self.changes(set(formula.atoms()), first + 1, last)]
+        """The first tick from `first` up to `last` after which a formula holds, or does not."""
+        ticks = self.states_of(set(formula.atoms()), first, last)
         return next((tick for tick in ticks if formula.holds(self.before(tick + 1)) == truth), None)

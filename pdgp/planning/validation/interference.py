@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from enum import Enum
 
-from pdgp.planning.pddl.actions import Change
+from pdgp.planning.pddl.actions import ADDITIVE, Change
 from pdgp.planning.pddl.formulas import Literal
 from pdgp.planning.validation.history import Happening
 from pdgp.support.atoms import Atom
@@ -33,7 +33,7 @@ Access = tuple[Atom, Use]
 def access_of(change: Change) -> Access:
     if isinstance(change, Literal):
         return change.atom, Use.ADD if change.positive else Use.DELETE
-    return change.atom, Use.SHIFT if change.word in ("increase", "decrease") else Use.SET
+    return change.atom, Use.SHIFT if change.word in ADDITIVE else Use.SET
 
 
 class AccessLog:

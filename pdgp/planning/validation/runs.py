@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,18 +11,20 @@ from typing import NamedTuple
 from pdgp.planning.pddl.actions import Action, Change, Moment
 from pdgp.planning.pddl.formulas import (
     TOTAL_TIME,
-    Connective,
     Expression,
     Formula,
+    Preference,
     State,
-    Temporal,
     Value,
+    is_total,
+    preference_counted,
     steps_like,
 )
 from pdgp.planning.pddl.plans import Plan
-from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.pddl.tasks import Task, show_value
 from pdgp.planning.validation.faults import Fault, Narrator
 from pdgp.planning.validation.history import Happening, History
+from pdgp.planning.validation.trajectory import Trajectory
 from pdgp.support.atoms import Atom
 from pdgp.support.display import Tabular
 from pdgp.support.numbers import Quantity, Time, quantity_of
@@ -98,6 +100,10 @@ class Run(Tabular):
     def value_of(self, support: Support) -> Value:
         return self.history.before(support.source.tick + 1 if support.source else 0)(support.atom)
 
+    def fact_of(self, support: Support) -> str:
+        """What a support rests on, as PDDL."""
+        return show_value(support.atom, self.value_of(support), self.task.domain)
+
     def _supports(
         self, step: int | None, moment: Moment, conditions: Sequence[Formula], tick: int
     ) -> Iterator[Support]:
@@ -117,27 +123,55 @@ class Run(Tabular):
     def state(self, tick: int | None = None) -> State:
         """The state just before `tick`, by default the last, with the plan's totals added."""
         world = self.history.before(tick or self.over)
-        return lambda atom: self._totals.get(atom, 0) if is_total(atom) else world(atom)
+        return lambda atom: self._total(atom) if is_total(atom) else world(atom)
+
+    def _total(self, atom: Atom) -> Value:
+        name = preference_counted(atom)
+        return self.violations.get(name, 0) if name else self._totals.get(atom, 0)
+
+    @cached_property
+    def trajectory(self) -> Trajectory:
+        return Trajectory(self.history, self.state)
+
+    def preferences(self) -> Iterator[tuple[Preference, bool]]:
+        """Each instance of a preference, with whether it is met. A step's counts for each step."""
+        for each in self.task.preferences:
+            yield each, self.satisfies(each.body)
+        for index, action in enumerate(self.actions):
+            for moment, conditions in zip(
+                Moment, action.conditions if action else (), strict=False
+            ):
+                for soft in (c for c in conditions if isinstance(c, Preference)):
+                    yield soft, self._meets(index, moment, soft.body)
+
+    def _meets(self, step: int, moment: Moment, condition: Formula) -> bool:
+        began, ended = self.starts[step].tick, self.ends.get(step, self.starts[step]).tick
+        if moment is Moment.OVER_ALL:
+            return self.history.first_when(condition, False, began, ended) is None
+        return condition.holds(self.history.before(began if moment is Moment.START else ended))
+
+    @cached_property
+    def violations(self) -> dict[str, int]:
+        """How often each named preference is violated, for those that are."""
+        return dict(Counter(each.name for each, met in self.preferences() if each.name and not met))
+
+    def inputs(self, atoms: Iterable[Atom]) -> set[Atom]:
+        """These atoms, with those that a preference reads in place of its count of violations."""
+        atoms = set(atoms)
+        if names := set(filter(None, map(preference_counted, atoms))):
+            bodies = (each.body for each, _ in self.preferences() if each.name in names)
+            atoms.update(atom for body in bodies for atom in body.atoms())
+        return {atom for atom in atoms if atom == TOTAL_TIME or not is_total(atom)}
 
     def measure(self, expression: Expression) -> Quantity | None:
         """An expression's value at the end of the run, or None if it has none."""
         return expression.value(self.state())
 
+    @property
+    def metric(self) -> Quantity | None:
+        """The value of the problem's `:metric`, or None if it has none."""
+        return self.measure(self.task.metric.expression) if self.task.metric else None
+
     def satisfies(self, rule: Formula, tick: int | None = None) -> bool:
         """Whether a bound rule holds just before `tick`, by default at the end of the run."""
-        if isinstance(rule, Connective):
-            return rule.truth(lambda part: self.satisfies(part, tick))
-        if isinstance(rule, Temporal):
-            return (self.witness(rule) is None) == (rule.word == "always")
-        return rule.holds(self.state(tick))
-
-    def witness(self, rule: Temporal) -> int | None:
-        """The first tick just before which a `sometime` is met, or an `always` is broken."""
-        ticks = (tick + 1 for tick in (0, *self.history.changes(set(rule.atoms()))))
-        wanted = rule.word == "sometime"
-        return next((tick for tick in ticks if self.satisfies(rule.body, tick) == wanted), None)
-
-
-def is_total(atom: Atom) -> bool:
-    """Whether an atom is a figure about the plan, not about the world."""
-    return atom == TOTAL_TIME or atom[:2] == steps_like(()).atom
+        return self.trajectory.truth(rule, tick or self.over) is True

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from pdgp.planning.pddl.plans import Plan, Step, read_plan
+from typing import Any
+
+from pdgp.planning.pddl.plan_files import read_plan
+from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.problems import read_task
 from pdgp.planning.pddl.tasks import Task
+from pdgp.planning.pddl.unified import as_task, is_unified, plan_from_unified_planning
 from pdgp.planning.validation.checker import check_plan
 from pdgp.planning.validation.durations import scheduled
 from pdgp.planning.validation.runs import Run
@@ -20,12 +24,17 @@ def validate(
     return validate_plan(read_task(domain, problem), read_plan(plan), epsilon=epsilon)
 
 
-def validate_plan(task: Task, plan: Plan, *, epsilon: float | Time | None = None) -> Run:
+def validate_plan(
+    task: Task | Any, plan: Plan | Any, *, epsilon: float | Time | None = None
+) -> Run:
     """Find every fault in a plan, and what supports each condition that holds.
 
     A step may start at the instant when the step that it needs ends, unless `epsilon` asks that
-    happenings which could interfere be at least that far apart.
+    happenings which could interfere be at least that far apart. The task and the plan may be
+    unified-planning's.
     """
+    plan = plan_from_unified_planning(plan, task) if is_unified(plan) else plan
+    task = as_task(task)
     gap = None if epsilon is None else Time(str(epsilon))
     if gap is not None and not (gap.is_finite() and gap >= 0):
         raise InputError(f"epsilon is {epsilon}", "give a time of 0 or more, such as 0.001")
