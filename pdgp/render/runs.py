@@ -16,6 +16,7 @@ _LONGEST_METRIC = 200
 
 
 def number(exact: Time | Quantity) -> float:
+    """An exact number for JSON: an integer if it is whole, and otherwise the nearest float."""
     return int(exact) if exact == int(exact) else float(exact)
 
 
@@ -39,7 +40,7 @@ def step_json(step: Step) -> dict[str, object]:
 
 
 def _step_json(run: Run, index: int | None) -> dict[str, object]:
-    """Steps are numbered from 1, in the order of the plan file."""
+    """The fields that identify a step. Steps are numbered from 1, in the plan file's order."""
     if index is None:
         return {"step": None, "number": None}
     return {"step": run.plan.steps[index].text, "number": index + 1}
@@ -61,6 +62,7 @@ def fault_records(run: Run) -> list[dict[str, object]]:
 
 
 def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict[str, object]:
+    """The JSON document that `pdgp validate` prints."""
     document: dict[str, object] = {
         "valid": run.valid,
         "makespan": number(run.makespan),
@@ -88,11 +90,16 @@ def run_json(run: Run, epsilon: float | None, *, supports: bool = False) -> dict
 def run_text(
     run: Run, epsilon: float | None, *, supports: bool = False, consequences: bool = False
 ) -> str:
+    """The report that `pdgp validate` prints. It lists only root faults, unless `consequences`."""
     return Lines.of(_lines(run, epsilon, supports, consequences))
 
 
+def _size(run: Run) -> str:
+    return f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
+
+
 def _lines(run: Run, epsilon: float | None, supports: bool, consequences: bool) -> Iterator[str]:
-    size = f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
+    size = _size(run)
     yield (
         f"valid: {size}"
         if run.valid
@@ -141,11 +148,11 @@ def found_json(found: FoundPlans) -> dict[str, object]:
 
 
 def found_text(found: FoundPlans, agent: str) -> str:
-    """Plans as a plan file has them, with all else in comments."""
+    """The plans found, in the format of a plan file, with everything else in comments."""
     lines: list[str] = []
     for n, run in enumerate(found.plans, 1):
-        size = f"{counted(len(run.plan.steps), 'step')}, makespan {show(run.makespan)}"
-        lines += [f"; plan {n}: {size}, checked", *str(run.plan).splitlines(), ""]
+        # planner_logs.py recognises this header, so that the output can be read back as a plan.
+        lines += [f"; plan {n}: {_size(run)}, checked", *str(run.plan).splitlines(), ""]
     for run in found.discarded:
         lines += [f"; discarded a plan that fails the check: {run.faults[0].message}", ""]
     return Lines.of(

@@ -1,4 +1,4 @@
-"""What a file's name says that it holds, so that one given to the wrong job can be named."""
+"""Telling a file's kind from its suffix, to explain when one is given to the wrong command."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from pdgp.support.files import Location, resolve
 
 
 class Kind(StrEnum):
+    """The kinds of file that pdgp reads, as messages name them."""
+
     FRAMEWORK = "framework"
     SCENARIO = "scenario"
     TRANSCRIPT = "transcript"
@@ -31,6 +33,7 @@ _KINDS = {
     Kind.PDDL: ((".pddl",), "validate, or pdgp init to start a scenario"),
     Kind.PLAN: ((".plan",), "validate DOMAIN PROBLEM PLAN"),
 }
+"""For each kind, its suffixes and the commands that take it."""
 
 
 def kind_of(location: Location) -> Kind | None:
@@ -51,7 +54,10 @@ def mistaken(wanted: Kind, location: Location) -> InputError | None:
 
 @contextmanager
 def expecting(wanted: Kind, location: Location) -> Iterator[None]:
-    """A file is read whatever its name. If that fails, the name may be the better explanation."""
+    """Replace an input error with a clearer one if the file's suffix is that of another kind.
+
+    The file is read whatever its name, so a valid file with an odd suffix is accepted.
+    """
     try:
         yield
     except InputError as error:

@@ -40,7 +40,7 @@ class Source(NamedTuple):
 
     @classmethod
     def of_text(cls, text: str, name: str = "<text>") -> Source:
-        """Text from a program, made uniform as a file's text is."""
+        """Wrap a string, normalising line endings, byte-order mark and accents as for a file."""
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         return cls(name, canonical(text.removeprefix("\ufeff")))
@@ -72,6 +72,7 @@ class Source(NamedTuple):
 
     @contextmanager
     def blamed_at(self, offset: int) -> Iterator[None]:
+        """Locate at this offset any input error that has no position of its own."""
         try:
             yield
         except InputError as error:
@@ -87,7 +88,7 @@ class Source(NamedTuple):
 
 
 def canonical(text: str) -> str:
-    """One spelling for each accented letter, however it was typed."""
+    """The text in Unicode's composed form (NFC), so that each accented letter has one spelling."""
     return unicodedata.normalize("NFC", text)
 
 
@@ -99,7 +100,7 @@ def _standard_input() -> BinaryIO:
 
 @contextmanager
 def protecting_inputs() -> Iterator[None]:
-    """Within this, no file that has been read, or noted as an input, can be written."""
+    """Within this context, refuse to write any file that has been read or noted as an input."""
     earlier = _inputs.set({})
     try:
         yield
@@ -108,12 +109,13 @@ def protecting_inputs() -> Iterator[None]:
 
 
 def note_input(location: Location) -> None:
+    """Record a file as an input, for `protecting_inputs`."""
     if (inputs := _inputs.get()) is not None:
         inputs[_identity(0 if location == "-" else resolve(location))] = os.fspath(location)
 
 
 def _identity(file: Path | int) -> Hashable:
-    """What a regular file's names, links and descriptors have in common; None for anything else."""
+    """A regular file's device and inode, which all its names share. None for anything else."""
     with suppress(OSError, ValueError):
         if stat.S_ISREG((found := os.stat(file)).st_mode):  # noqa: PTH116
             return found.st_dev, found.st_ino
@@ -149,7 +151,7 @@ def read_source(location: Location, *, strict: bool = True) -> Source:
 
 
 def read_lines(location: Location) -> Iterator[Source]:
-    """Each line as soon as it has come, if it comes from standard input."""
+    """Read a file's lines. From standard input, each is yielded as soon as it arrives."""
     if location != "-":
         name, text = read_source(location)
         yield from (Source(name, line) for line in text.split("\n"))
@@ -160,7 +162,7 @@ def read_lines(location: Location) -> Iterator[Source]:
 
 
 def check_output(location: Location) -> None:
-    """Refuse a file that must not be written: an input, or one named as what pdgp cannot make."""
+    """Refuse to write over an input, or to a name that promises a binary format such as PDF."""
     path, place = Path(location), Place(os.fspath(location))
     identity = _identity(1 if location == "-" else path)
     if identity and (name := (_inputs.get() or {}).get(identity)):
@@ -194,7 +196,7 @@ def write_text(location: Location, pieces: Iterable[str]) -> None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A device, a pipe, or a file that the shell has opened for us is not ours to replace."""
+    """Whether a path must not be replaced: a device, a pipe, or a file that the shell opened."""
     try:
         regular = stat.S_ISREG(path.stat().st_mode)
     except FileNotFoundError:
@@ -203,6 +205,7 @@ def _is_stream(path: Path) -> bool:
 
 
 def _replace(path: Path, text: str) -> None:
+    """Replace a file atomically, by renaming a finished draft from the same folder."""
     draft = path.with_name(f".pdgp-{os.getpid()}-{threading.get_ident()}")
     try:
         draft.write_text(text, encoding="utf-8", newline="\n")
@@ -214,7 +217,7 @@ def _replace(path: Path, text: str) -> None:
 
 
 def relative_name(file: Location, folder: Location) -> str:
-    """How a file in `folder` should refer to another."""
+    """The relative path by which a file in `folder` should refer to `file`."""
     return Path(os.path.relpath(os.path.realpath(file), os.path.realpath(folder))).as_posix()
 
 

@@ -21,7 +21,7 @@ Node = Tree[Token]
 
 _WORD = re.compile(r"[(),]|[^\s(),]{1,40}")
 _MOST_EXPECTED = 14
-_DEEPER = {"(": 1, ")": -1}
+_DEPTH_CHANGE = {"(": 1, ")": -1}
 _SHALLOW = 20
 
 
@@ -43,8 +43,9 @@ def new_parser(grammar: str, start: list[str], builder: object = None) -> Lark:
 
 @dataclass
 class StatementParser:
-    """Parses short texts, in which a quoted name may hold brackets. The parser is made on first
-    use.
+    """Parses short texts, in which a quoted name may hold brackets.
+
+    The Lark parser is built on first use.
     """
 
     grammar: str
@@ -57,7 +58,7 @@ class StatementParser:
         return new_parser(self.grammar, self.starts, self.builder)
 
     def parse(self, text: str, start: str) -> Any:
-        """An error's position is within the text."""
+        """Parse a text from the grammar's rule `start`. An error's position is within that text."""
         if text.count("(") > _SHALLOW:
             check_nesting(Source("", text), ignored=r'"(?:[^"\\\n]|\\.)*"')
         try:
@@ -72,7 +73,7 @@ def check_nesting(source: Source, ignored: str) -> None:
     Brackets within a match of the pattern `ignored` do not count.
     """
     brackets = re.sub(r"[^()]+", "", re.sub(ignored, "", source.text))
-    if max(accumulate(map(_DEEPER.__getitem__, brackets)), default=0) <= limits.NESTING:
+    if max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)), default=0) <= limits.NESTING:
         return
     depth = 0  # Only a text that is refused pays for finding the place.
     for found in re.finditer(rf"(\()|(\))|{ignored}", source.text):
@@ -85,7 +86,10 @@ def check_nesting(source: Source, ignored: str) -> None:
 def syntax_error(
     error: UnexpectedInput, lark: Lark, source: Source, wording: dict[str, str]
 ) -> InputError:
-    """`wording` says how to describe each terminal that is not a fixed word."""
+    """Turn Lark's error into an `InputError` that says what was expected.
+
+    `wording` says how to describe each terminal that is not a fixed word.
+    """
     assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
     allowed = error.allowed if isinstance(error, UnexpectedCharacters) else error.accepts
     hint = _expected(allowed or (), lark, wording)
@@ -101,7 +105,7 @@ def syntax_error(
 
 
 def stray_character(text: str) -> tuple[str, str] | None:
-    """The cause and the cure, if a word processor or another encoding has left its mark here."""
+    """An error's cause and hint, if the text has a smart quote, typographic dash or bad byte."""
     if "\ufffd" in text:
         return "this is not UTF-8 text", "save the file as UTF-8"
     if found := re.search("[\u2010-\u2015\u2212]|([\u2018-\u201f])", text):

@@ -48,7 +48,7 @@ class Moment(IntEnum):
 
 
 class NumericEffect(Struct, frozen=True, gc=False):
-    """`assign`, `increase`, `decrease`, `scale-up` or `scale-down`."""
+    """A change to a fluent: `assign`, `increase`, `decrease`, `scale-up` or `scale-down`."""
 
     word: str
     atom: Atom
@@ -74,9 +74,10 @@ class NumericEffect(Struct, frozen=True, gc=False):
 
 Change = Literal | NumericEffect
 Guard = tuple[Moment, Formula]
+"""The condition of a conditional effect, and the moment at which it is tested."""
 
 
-def _bound(change: Change, binding: Binding) -> Change:
+def _bind_change(change: Change, binding: Binding) -> Change:
     atom = tuple(map(binding.get, change.atom, change.atom))
     if isinstance(change, Literal):
         return Literal(atom, change.positive)
@@ -91,18 +92,19 @@ class Effect(Struct, frozen=True, gc=False):
     variables: tuple[Variable, ...] = ()
 
     def instances(self, binding: Binding, universe: Universe) -> list[Effect]:
+        """The ground effects: one for each way to give its `forall` variables objects."""
         if not self.guards and not self.variables:
-            return [Effect(_bound(self.change, binding))]
+            return [Effect(_bind_change(self.change, binding))]
         return [
             Effect(
-                _bound(self.change, case),
+                _bind_change(self.change, case),
                 tuple((moment, guard.bind(case, universe)) for moment, guard in self.guards),
             )
             for case in universe.bindings(self.variables, binding)
         ]
 
     def inputs(self) -> Iterator[Atom]:
-        """The facts and fluents on which it depends, besides the one it changes."""
+        """The facts and fluents that the effect's guards and amount read."""
         for _, guard in self.guards:
             yield from guard.atoms()
         if isinstance(self.change, NumericEffect):
@@ -117,8 +119,9 @@ class Effect(Struct, frozen=True, gc=False):
 
 
 class Action(Struct, frozen=True):
-    """`conditions` and `effects` are indexed by `Moment`. An instantaneous action only starts.
+    """An action schema or, once bound, a ground action.
 
+    `conditions` and `effects` are indexed by `Moment`. An instantaneous action has only a start.
     Each constraint in `duration` has `?duration` on its left. The last `local` parameters are its
     `:vars`, which a step may leave for the precondition to decide.
     """
@@ -132,7 +135,7 @@ class Action(Struct, frozen=True):
     local: int = 0
 
     def bind(self, binding: Binding, universe: Universe) -> Action:
-        """The instance for these objects, with its quantifiers spelled out."""
+        """The ground action for these objects, with its quantifiers expanded."""
         return Action(
             self.name,
             (),
@@ -149,7 +152,11 @@ class Action(Struct, frozen=True):
         )
 
     def bind_choosing(self, cases: Iterable[Binding], universe: Universe) -> Action:
-        """The instance for a step that leaves out its `:vars`. Just one of the cases must apply."""
+        """The ground action for a step that leaves out its `:vars`.
+
+        Each case is one choice of objects for them. The precondition is that exactly one case
+        applies, and each case's effects become conditional on its own precondition.
+        """
         choices = [self.bind(case, universe) for case in cases]
         needs = [Connective("and", each.conditions[Moment.START]) for each in choices]
         effects = tuple(
@@ -168,7 +175,7 @@ class Action(Struct, frozen=True):
         yield from self.other_inputs(moment)
 
     def other_inputs(self, moment: Moment) -> Iterator[Atom]:
-        """Those that its duration, amounts and conditional effects consult."""
+        """The atoms that its duration, amounts and effect guards read at that moment."""
         for at, bound in self.duration:
             if at == moment:
                 yield from bound.atoms()

@@ -32,7 +32,7 @@ _UNDEFINED = False
 
 
 class Axiom(NamedTuple):
-    """One `:derived` rule."""
+    """One `:derived` rule: the predicate holds of its parameters whenever the body does."""
 
     predicate: str
     parameters: tuple[Variable, ...]
@@ -47,7 +47,11 @@ Axioms = Mapping[str, tuple[Axiom, ...]]
 
 
 def strata(axioms: Axioms) -> dict[str, int]:
-    """A level for each derived predicate, above that of any whose negation it uses."""
+    """Stratify the rules, or raise `InputError` if a predicate depends on its own negation.
+
+    A derived predicate's level is at least that of any that it uses, and above that of any whose
+    negation it uses.
+    """
     uses = [
         (name, *use)
         for name, rules in axioms.items()
@@ -61,6 +65,7 @@ def strata(axioms: Axioms) -> dict[str, int]:
         for name, used, negated in uses:
             if levels[name] < levels[used] + negated:
                 levels[name], settled = levels[used] + negated, False
+            # Levels only grow this high by going round a cycle that has a negation in it.
             if negated and levels[name] > len(axioms):
                 cause = f"the derived predicate {name} depends on its own negation"
                 raise InputError(
@@ -70,6 +75,7 @@ def strata(axioms: Axioms) -> dict[str, int]:
 
 
 def _polarities(formula: Formula, negated: bool) -> Iterator[tuple[str, bool]]:
+    """Each predicate that occurs in a formula, with whether it occurs negated."""
     if isinstance(formula, Literal):
         yield formula.atom[0], formula.positive == negated
     elif isinstance(formula, Quantified):
@@ -81,6 +87,8 @@ def _polarities(formula: Formula, negated: bool) -> Iterator[tuple[str, bool]]:
 
 
 class DerivedLiteral(Formula, frozen=True):
+    """A ground literal of a derived predicate, which evaluates itself by the task's rules."""
+
     atom: Atom
     positive: bool
     rules: Derivations
@@ -102,7 +110,11 @@ class DerivedLiteral(Formula, frozen=True):
 
 
 class _Subgoal(Formula, frozen=True):
-    """A derived literal within a rule's body. The state that it is given knows its value."""
+    """A derived literal within a rule's body.
+
+    It is read from a state that `Derivations` extends with the values derived so far, so recursive
+    rules cause no recursive calls.
+    """
 
     atom: Atom
     positive: bool
@@ -131,24 +143,29 @@ class Objects(Protocol):
 
 
 class _GroundRule(NamedTuple):
+    """All rules for one derived atom as one formula, with the derived and basic atoms it reads."""
+
     body: Formula
     subgoals: tuple[Atom, ...]
     facts: tuple[Atom, ...]
 
 
 class Derivations:
-    """A task's rules, grounded only as far as questions lead. Their bodies are bound in it."""
+    """Evaluates a task's derived atoms, grounding only the rules that a query reaches.
+
+    It also serves as the `Universe` in which the rules' bodies are bound.
+    """
 
     def __init__(self, axioms: Axioms, objects: Objects) -> None:
         self._axioms, self._objects, self._strata = axioms, objects, strata(axioms)
         self._rules: dict[Atom, _GroundRule] = {}
-        self._bases: dict[Atom, list[Atom]] = {}
+        self._basis_of: dict[Atom, list[Atom]] = {}
         # Answers are kept for as long as every changeable fact that a rule reads stays the same.
         self._inputs: dict[Atom, Value] = {}
         self._values: dict[Atom, Value] = {}
-        self._proofs: dict[Atom, int] = {}
-        """When each true atom was derived. Its proof uses only earlier ones."""
-        self._derived = 0
+        self._derivation_order: dict[Atom, int] = {}
+        """The order in which atoms were derived. An atom's proof uses only earlier ones."""
+        self._derived_count = 0
 
     @property
     def derived(self) -> Collection[str]:
@@ -178,7 +195,7 @@ class Derivations:
             )
         return self._rules[atom]
 
-    def _reached(self, atom: Atom, known: Collection[Atom] = ()) -> list[Atom]:
+    def _dependencies(self, atom: Atom, known: Collection[Atom] = ()) -> list[Atom]:
         """The derived atoms on which one depends, nearest first, not going past those `known`."""
         queue, seen = [atom], {atom}
         for each in queue:
@@ -190,20 +207,21 @@ class Derivations:
 
     def basis(self, atom: Atom) -> list[Atom]:
         """Every basic fact and fluent that could bear on a derived atom."""
-        if atom not in self._bases:
-            facts = (fact for each in self._reached(atom) for fact in self._rules[each].facts)
-            self._bases[atom] = list(dict.fromkeys(facts))
-        return self._bases[atom]
+        if atom not in self._basis_of:
+            facts = (fact for each in self._dependencies(atom) for fact in self._rules[each].facts)
+            self._basis_of[atom] = list(dict.fromkeys(facts))
+        return self._basis_of[atom]
 
     def value(self, atom: Atom, state: State) -> Value:
+        """A derived atom's value in a state: True, None for false, or `_UNDEFINED`."""
         if list(map(state, self._inputs)) != list(self._inputs.values()):
-            self._inputs, self._values, self._proofs = {}, {}, {}
+            self._inputs, self._values, self._derivation_order = {}, {}, {}
         if atom not in self._values:
-            self._derive(self._reached(atom, self._values), state)
+            self._derive(self._dependencies(atom, self._values), state)
         return self._values[atom]
 
     def _derive(self, atoms: list[Atom], state: State) -> None:
-        """The least fixed point for these atoms, one stratum after another."""
+        """Compute and cache the least fixed point for these atoms, one stratum after another."""
         values: dict[Atom, Value] = dict.fromkeys(atoms)
 
         def extended(atom: Atom) -> Value:
@@ -217,6 +235,7 @@ class Derivations:
                 if self._strata[subgoal[0]] == self._strata[atom[0]]:
                     users[subgoal].append(atom)
         for level in sorted({self._strata[atom[0]] for atom in atoms}):
+            # `atoms` has the query first. Going backwards tends to try subgoals before their users.
             queue = deque(a for a in reversed(atoms) if self._strata[a[0]] == level)
             waiting = set(queue)
             while queue:
@@ -225,7 +244,7 @@ class Derivations:
                 truth = self._rules[atom].body.truth(extended)
                 if truth or (truth is None and values[atom] is None):
                     values[atom] = True if truth else _UNDEFINED
-                    self._proofs[atom] = self._derived = self._derived + 1
+                    self._derivation_order[atom] = self._derived_count = self._derived_count + 1
                     fresh = [u for u in users[atom] if u not in waiting and values[u] is not True]
                     waiting.update(fresh)
                     queue += fresh
@@ -242,7 +261,7 @@ class Derivations:
         found: dict[Atom, None] = {}
         queue, seen = [atom], {atom}
         for each in queue:
-            for ground in self._rules[each].body.grounds(self._as_it_stood(each, state)):
+            for ground in self._rules[each].body.grounds(self._state_before_deriving(each, state)):
                 if ground[0] not in self._axioms:
                     found[ground] = None
                 elif ground not in seen:
@@ -250,14 +269,14 @@ class Derivations:
                     queue.append(ground)
         return sorted(found, key=lambda fact: self._objects.is_static(fact[0]))
 
-    def _as_it_stood(self, derived: Atom, state: State) -> State:
-        """The state when an atom was derived, so that no proof goes round in a circle."""
-        moment = self._proofs.get(derived, self._derived + 1)
+    def _state_before_deriving(self, derived: Atom, state: State) -> State:
+        """The state with only what was derived before this atom, so that no proof is circular."""
+        moment = self._derivation_order.get(derived, self._derived_count + 1)
 
         def earlier(atom: Atom) -> Value:
             if atom[0] not in self._axioms:
                 return state(atom)
-            return self._values[atom] if self._proofs.get(atom, 0) < moment else None
+            return self._values[atom] if self._derivation_order.get(atom, 0) < moment else None
 
         return earlier
 

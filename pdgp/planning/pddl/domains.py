@@ -39,7 +39,7 @@ def read_domain(location: Location, base: Domain = _EMPTY) -> Domain:
 
 
 def parse_domain(source: Source | str, base: Domain = _EMPTY) -> Domain:
-    """A PDDL domain from text. See `read_domain`."""
+    """Parse the text of a PDDL domain. See `read_domain`."""
     source = Source.of(source)
     tree: Any = parse_pddl(source, "domain")
     types, constants = dict(base.types), dict(base.constants)
@@ -60,7 +60,7 @@ def parse_domain(source: Source | str, base: Domain = _EMPTY) -> Domain:
         functions.setdefault(TOTAL_COST[0], ())  # People take it for built in.
     axioms = {**base.axioms, **_axioms(words, tree, predicates)}
     with source.blamed(";"):
-        strata(axioms)
+        strata(axioms)  # Refuses rules that cannot be stratified.
     actions: dict[str, Action] = {}
     for node in tree.children[1:]:
         if node.data in ("action", "durative_action"):
@@ -83,7 +83,7 @@ def parse_domain(source: Source | str, base: Domain = _EMPTY) -> Domain:
 
 
 def _declare(words: Vocabulary, signature: Any, table: dict[str, tuple[Variable, ...]]) -> None:
-    """A declaration may be repeated, so long as it says the same."""
+    """Add a predicate or function to its table. A declaration may be repeated if it is the same."""
     name, variables = signature.children
     parameters = tuple((v.value, words.type_names(of, name)) for v, of in words.typed(variables))
     earlier = table.setdefault(name.value, parameters)
@@ -107,6 +107,7 @@ def _axioms(words: Vocabulary, tree: Any, predicates: dict[str, tuple[Variable, 
 
 
 def constraints_in(words: Vocabulary, tree: Any) -> Iterator[Formula]:
+    """The conjuncts of a domain's or a problem's `:constraints`."""
     for node in (each for section in sections(tree, "constraints") for each in section):
         for rule in words.requirements(node, {}, temporal=True):
             if not any(isinstance(part, Temporal) for part in subformulas(rule)):
@@ -121,6 +122,7 @@ def sections(tree: Any, kind: str) -> Iterator[list[Any]]:
 
 
 def declare_objects(words: Vocabulary, names: Node, objects: dict[str, tuple[str, ...]]) -> None:
+    """Add a typed list to `objects`. An object that is declared again keeps all its types."""
     for token, types in words.typed(names):
         given = words.type_names(types, token.value)
         objects[token.value] = tuple(dict.fromkeys((*objects.get(token.value, ()), *given)))
@@ -140,7 +142,7 @@ def _action(words: Vocabulary, node: Any) -> Action:
     local: tuple[Variable, ...] = ()
     if "local" in parts:
         local, scope = words.variables(parts["local"], scope)
-    body = _Body(words)
+    body = _ActionBodyReader(words)
     given = [parts[key] for key in ("precondition", "conditions") if key in parts]
     conditions = [pair for part in given for pair in body.conditions(part, scope)]
     given = [parts[key] for key in ("effects", "timed_effects") if key in parts]
@@ -156,7 +158,7 @@ def _action(words: Vocabulary, node: Any) -> Action:
     )
 
 
-class _Body:
+class _ActionBodyReader:
     """Flattens the parts of an action into lists, each entry with its moment."""
 
     def __init__(self, words: Vocabulary) -> None:

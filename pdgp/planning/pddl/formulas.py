@@ -39,6 +39,7 @@ _COMPARE = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+_MIRROR = str.maketrans("<>", "><")
 _COMPUTE: dict[str, Callable[[Quantity, Quantity], Quantity]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -75,11 +76,13 @@ def show_variables(variables: tuple[Variable, ...]) -> str:
 
 
 class Expression(Struct, frozen=True, gc=False):
+    """A numeric expression."""
+
     def bind(self, binding: Binding) -> Expression:
         return self
 
     def value(self, state: State) -> Quantity | None:
-        """None if a fluent has no value, or on division by zero."""
+        """The value in a state, or None if a fluent has no value or there is a division by zero."""
         return None
 
     def atoms(self) -> Iterator[Atom]:
@@ -87,6 +90,8 @@ class Expression(Struct, frozen=True, gc=False):
 
 
 class Number(Expression, frozen=True):
+    """A numeric constant."""
+
     amount: Quantity
 
     def value(self, state: State) -> Quantity:
@@ -97,6 +102,8 @@ class Number(Expression, frozen=True):
 
 
 class Duration(Expression, frozen=True):
+    """The variable `?duration`. Binding replaces it with the step's duration, if it has one."""
+
     def bind(self, binding: Binding) -> Expression:
         bound: Expression = binding.get(DURATION, self)
         return bound
@@ -106,6 +113,8 @@ class Duration(Expression, frozen=True):
 
 
 class Fluent(Expression, frozen=True):
+    """A numeric fluent, or a total for the plan: `total-time`, `count` or `is-violated`."""
+
     atom: Atom
 
     def bind(self, binding: Binding) -> Expression:
@@ -126,6 +135,8 @@ class Fluent(Expression, frozen=True):
 
 
 class Operation(Expression, frozen=True):
+    """A sum, difference, product or quotient. `-` with one operand is negation."""
+
     symbol: str
     operands: tuple[Expression, ...]
 
@@ -153,6 +164,7 @@ class Formula(Struct, frozen=True, gc=False):
         raise NotImplementedError
 
     def truth(self, state: State) -> bool | None:
+        """Whether it is true in a state, or None if it is undefined there."""
         raise NotImplementedError
 
     def holds(self, state: State) -> bool:
@@ -163,7 +175,7 @@ class Formula(Struct, frozen=True, gc=False):
         return iter(())
 
     def grounds(self, state: State) -> Iterator[Atom]:
-        """Those facts and fluents that make it true, or false, in this state."""
+        """The facts and fluents that make it true, or false, in this state."""
         return self.atoms()
 
     def conjuncts(self) -> tuple[Formula, ...]:
@@ -171,6 +183,8 @@ class Formula(Struct, frozen=True, gc=False):
 
 
 class Literal(Formula, frozen=True):
+    """A fact, or its negation."""
+
     atom: Atom
     positive: bool = True
 
@@ -196,6 +210,8 @@ class Literal(Formula, frozen=True):
 
 
 class Same(Formula, frozen=True):
+    """The equality of two objects, `(= a b)`."""
+
     left: str
     right: str
 
@@ -210,6 +226,8 @@ class Same(Formula, frozen=True):
 
 
 class Comparison(Formula, frozen=True):
+    """A comparison of two numeric expressions."""
+
     symbol: str
     left: Expression
     right: Expression
@@ -226,7 +244,8 @@ class Comparison(Formula, frozen=True):
         yield from self.right.atoms()
 
     def mirrored(self) -> Comparison:
-        return Comparison(self.symbol.translate({60: ">", 62: "<"}), self.right, self.left)
+        """The equivalent comparison with its two sides exchanged."""
+        return Comparison(self.symbol.translate(_MIRROR), self.right, self.left)
 
     def __str__(self) -> str:
         return f"({self.symbol} {self.left} {self.right})"
@@ -236,7 +255,7 @@ Test: TypeAlias = Callable[[Formula], bool | None]
 
 
 class Connective(Formula, frozen=True):
-    """`and`, `or`, `not` or `imply`.
+    """A formula built with `and`, `or`, `not` or `imply`.
 
     As in VAL, parts are read from the left until one settles it or is undefined. So an earlier part
     can guard a later one, as in `(imply (road a b) (< (length a b) 9))`.
@@ -252,7 +271,10 @@ class Connective(Formula, frozen=True):
         return type(self)(self.word, parts)
 
     def settle(self, test: Test) -> tuple[bool | None, tuple[Formula, ...]]:
-        """Its truth, given each part's, and the part that settles it alone or else all of them."""
+        """The formula's truth, and the parts that account for it. `test` evaluates a part.
+
+        Those parts are the one that decides the result alone, if there is one, and otherwise all.
+        """
         decisive, negated = self.word != "and", self.word in ("not", "imply")
         for part in self.parts:
             if (truth := test(part)) is None:
@@ -283,7 +305,10 @@ class Connective(Formula, frozen=True):
 
 
 class Cases(Connective, frozen=True):
-    """A quantifier, spelled out. Objects have no order, so any case may settle it."""
+    """A quantifier expanded into a conjunction or disjunction over the objects.
+
+    Objects have no order, so any case may decide the result, even after an undefined one.
+    """
 
     def settle(self, test: Test) -> tuple[bool | None, tuple[Formula, ...]]:
         decisive, undefined = self.word == "or", None
@@ -296,7 +321,10 @@ class Cases(Connective, frozen=True):
 
 
 class OneChoice(Connective, frozen=True):
-    """Exactly one choice of an action's `:vars` meets its precondition. `word` names them."""
+    """The condition that exactly one choice of an action's `:vars` meets its precondition.
+
+    `word` holds the variables' names, and `parts` the precondition under each choice.
+    """
 
     def settle(self, test: Test) -> tuple[bool | None, tuple[Formula, ...]]:
         met = tuple(filter(test, self.parts))
@@ -307,18 +335,18 @@ class OneChoice(Connective, frozen=True):
 
 
 class Quantified(Formula, frozen=True):
-    """`forall` or `exists`. Binding spells it out over the objects."""
+    """A `forall` or `exists` formula. Binding expands it over the objects, into `Cases`."""
 
     word: str
     variables: tuple[Variable, ...]
     body: Formula
 
     def bind(self, binding: Binding, universe: Universe) -> Formula:
-        cases = universe.bindings(self.variables, binding, self._needs())
+        cases = universe.bindings(self.variables, binding, self._relevance_condition())
         parts = tuple([self.body.bind(case, universe) for case in cases])
         return Cases("and" if self.word == "forall" else "or", parts)
 
-    def _needs(self) -> Formula | None:
+    def _relevance_condition(self) -> Formula | None:
         """What a case must meet if it is to make any difference."""
         if self.word == "exists":
             return self.body
@@ -393,16 +421,17 @@ def subformulas(formula: Formula) -> Iterator[Formula]:
 
 
 def steps_like(step: Atom) -> Fluent:
-    """The number of steps of a plan that begin with this action and these arguments."""
+    """The fluent that counts a plan's steps with this action and these first arguments."""
     return Fluent((*_COUNT, *step))
 
 
 def violations_of(preference: str) -> Fluent:
-    """The number of times that a plan violates the preferences of this name."""
+    """The fluent `(is-violated NAME)`, which counts violations of the preferences of this name."""
     return Fluent((*_VIOLATIONS, preference))
 
 
 def preference_counted(atom: Atom) -> str | None:
+    """The preference's name if the atom is an `is-violated` fluent, and otherwise None."""
     return atom[2] if atom[:2] == _VIOLATIONS else None
 
 

@@ -31,7 +31,7 @@ def read_plan(location: Location) -> Plan:
 
 
 def parse_plan(source: Source | str) -> Plan:
-    """A plan from text. See `read_plan`.
+    """Parse the text of a plan file, or of a planner's log.
 
     >>> print(parse_plan("0.000: (WALK ann s1 s2) [20.000] ; on foot"))
     0: (walk ann s1 s2) [20]
@@ -52,6 +52,7 @@ def last_plan_in(log: str) -> Plan | None:
     with warnings.catch_warnings(action="ignore", category=Notice), suppress(InputError):
         if (plan := parse_plan(log)).steps:
             return plan
+    # The log's format is unknown, so the last unbroken run of steps is taken for the plan.
     blocks = groupby(log.lower().split("\n"), lambda line: bool(STANDARD_STEP.fullmatch(line)))
     found = ["\n".join(block) for are_steps, block in blocks if are_steps]
     return parse_plan(found[-1]) if found else None

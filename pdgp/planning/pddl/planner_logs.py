@@ -21,10 +21,11 @@ from pdgp.planning.pddl.step_lines import (
     unreadable,
     without_comments,
 )
+from pdgp.support.atoms import Atom
 from pdgp.support.errors import InputError, Notice, Place
 from pdgp.support.files import Source
 
-_OURS = r"; plan [0-9]+: [0-9,]+ steps?, makespan [0-9.]+, checked"
+_PDGP_HEADER = r"; plan [0-9]+: [0-9,]+ steps?, makespan [0-9.]+, checked"
 _ANNOUNCEMENT = re.compile(
     rf"""(?m)(?:;;;;\ solution\ found|^;\ plan\ found\ with\ metric\ [-+.e0-9]+    # POPF and OPTIC
         |^plan\ computed:|^;\ version\ lpg.*                                     # LPG
@@ -33,7 +34,7 @@ _ANNOUNCEMENT = re.compile(
         |^found\ new\ plan:|^rescheduled\ plan:                                   # TFD
         |^problem\ solved|^found\ plan:                                          # ENHSP
         |^(?:>\ )?plan:                                                         # PlanSys2
-        |^{_OURS.replace(" ", "[ ]")})[ \t]*$""",
+        |^{_PDGP_HEADER.replace(" ", "[ ]")})[ \t]*$""",
     re.VERBOSE,
 )
 _LIKE_A_STEP = re.compile(
@@ -42,8 +43,8 @@ _LIKE_A_STEP = re.compile(
        |(?!\[t=)[^=]*(?:\[[0-9.,\s]++\]|\s\([0-9]++\))\s*+$""",
     re.VERBOSE,
 )
-_TALK = re.compile(r"\s*+(?:[a-z][a-z ()_-]*+[:=]|\[t=|[*>$]|\(g\)|b \(|solution\b|found\b)")
-"""How planners begin the lines that touch a plan. Any other there could be a mistyped step."""
+_MESSAGE = re.compile(r"\s*+(?:[a-z][a-z ()_-]*+[:=]|\[t=|[*>$]|\(g\)|b \(|solution\b|found\b)")
+"""How a planner's own messages begin. Any other line next to a step could be a mistyped step."""
 _COLOURS_AND_PREFIXES = re.compile(r"\x1b\[[0-9;]*m|^\[[\w-]+-[0-9]+\] ", re.MULTILINE)
 """A terminal's colours, and the name that ROS puts before each line that a node prints."""
 
@@ -51,67 +52,71 @@ _COLOURS_AND_PREFIXES = re.compile(r"\x1b\[[0-9;]*m|^\[[\w-]+-[0-9]+\] ", re.MUL
 def plan_in_log(source: Source) -> Plan | None:
     """The best plan that a planner announces in this text. None if it is not a log."""
     lines = lines_of(_COLOURS_AND_PREFIXES.sub("", source.text.lower()))
-    used, marks = (
-        without_comments(lines),
-        [line for line in lines if _ANNOUNCEMENT.search(line.text)],
-    )
-    if not marks or _is_one_plan(used, marks):
+    used = without_comments(lines)
+    headers = [line for line in lines if _ANNOUNCEMENT.search(line.text)]
+    if not headers or _is_plan_file(used, headers):
         return None
     # A planner's last plan is its best. `pdgp plan` prints its best first.
-    ours = re.match(_OURS, marks[0].text)
-    mark = marks[0] if ours else marks[-1]
-    section = lines[mark.number : marks[1].number - 1 if ours and marks[1:] else None]
+    from_pdgp = re.match(_PDGP_HEADER, headers[0].text)
+    header = headers[0] if from_pdgp else headers[-1]
+    stop = headers[1].number - 1 if from_pdgp and len(headers) > 1 else None
+    section = lines[header.number : stop]
     steps = _steps_in_log(source, section)
-    if not steps and not _announces_nothing_to_do(mark, section):
-        place = source.line(mark.number)
+    if not steps and not _announces_empty_plan(header, section):
+        place = source.line(header.number)
         raise InputError("no plan follows this line", "is the log cut short?", place)
     plan = plan_of(source, steps)
     _check_length(source, section, plan)
     if len(steps) < len(used):
-        where, which = Place(source.name, (steps or [mark])[0].number), "first" if ours else "last"
+        where = Place(source.name, (steps or [header])[0].number)
+        which = "first" if from_pdgp else "last"
         message = f"{where}: this file is a planner's log; its {which} plan is the one used"
         warnings.warn(message, Notice, stacklevel=1)
     return plan
 
 
-def _is_one_plan(used: Sequence[Line], marks: Sequence[Line]) -> bool:
-    """Whether a planner's words are only a comment in the middle of somebody's plan file."""
+def _is_plan_file(used: Sequence[Line], headers: Sequence[Line]) -> bool:
+    """Whether a step comes before every announcement, so that this is a plan file, not a log."""
     return (
         bool(used)
-        and used[0].number < marks[0].number
+        and used[0].number < headers[0].number
         and bool(STANDARD_STEP.fullmatch(used[0].text))
     )
 
 
 def _steps_in_log(source: Source, section: Sequence[Line]) -> list[Line]:
-    """The lines after an announcement that must be steps. The rest is the planner's own talk."""
+    """The lines after an announcement that must be steps. The rest are the planner's messages."""
     content = without_comments(section)
-    alike = {line.number for line in content if _LIKE_A_STEP.match(line.text)}
+    step_like = {line.number for line in content if _LIKE_A_STEP.match(line.text)}
 
     def is_step(line: Line) -> bool:
-        touches = line.number - 1 in alike or line.number + 1 in alike
-        return line.number in alike or (touches and not _TALK.match(line.text))
+        touches = line.number - 1 in step_like or line.number + 1 in step_like
+        return line.number in step_like or (touches and not _MESSAGE.match(line.text))
 
     blocks = [list(block) for are_steps, block in groupby(content, is_step) if are_steps]
     *earlier, last = blocks or [[]]
     for block in earlier:
         # TFD prints its plan once more at the end. Any other break is a line that went unread.
-        calls = (Counter(step.call for step in plan_of(source, b).steps) for b in (block, last))
-        if next(calls) != next(calls):
+        if _calls(source, block) != _calls(source, last):
             between = next(each for each in content if each > block[-1])
             raise unreadable(source, between, STANDARD_STEP)
     return last
 
 
-def _announces_nothing_to_do(mark: Line, section: Iterable[Line]) -> bool:
+def _calls(source: Source, block: Sequence[Line]) -> Counter[Atom]:
+    return Counter(step.call for step in plan_of(source, block).steps)
+
+
+def _announces_empty_plan(header: Line, section: Iterable[Line]) -> bool:
+    """Whether the log says that the plan is empty, so that no steps should follow."""
     empty = re.compile(
         r"empty plan|plan.length: *0\b|metric 0(\.0+)?\b|: 0 steps|; cost: 0(\.0+)?$"
     )
-    return any(empty.search(line.text) for line in (mark, *section))
+    return any(empty.search(line.text) for line in (header, *section))
 
 
 def _check_length(source: Source, section: Iterable[Line], plan: Plan) -> None:
-    """Fast Downward counts its steps, which shows whether any has been lost."""
+    """Refuse a plan whose length differs from the number of steps that Fast Downward reports."""
     for line in section:
         stated = re.search(r"plan length: ([0-9]{1,9}) step", line.text)
         if stated and int(stated[1]) != len(plan.steps):

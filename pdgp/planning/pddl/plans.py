@@ -29,7 +29,7 @@ class Step(Struct, frozen=True, gc=False):
 
 
 class Plan(Struct, frozen=True):
-    """Steps in the order written. In a plan that is not `timed`, the times only give that order."""
+    """A plan's steps, in the order written. Unless `timed`, their times only give an order."""
 
     steps: tuple[Step, ...]
     timed: bool = True

@@ -52,7 +52,10 @@ def _effect(effect: Effect, at: Moment, durative: bool) -> str:
 
 
 def _timed(condition: Formula, at: Moment) -> str:
-    """The moment goes inside a preference, and so inside any `forall` around that."""
+    """A durative action's condition as PDDL.
+
+    The moment goes inside a preference, and so inside any `forall` around that.
+    """
     if isinstance(condition, Preference):
         return f"(preference {condition.name} ({at} {condition.body}))"
     if isinstance(condition, Quantified) and any(
@@ -99,6 +102,7 @@ def format_domain(domain: Domain) -> str:
 
 
 def format_problem(task: Task) -> str:
+    """A task's problem as PDDL text, under the name `task`."""
     domain, soft = task.domain, task.soft_goals
     own = {name: types for name, types in task.objects.items() if name not in domain.constants}
     initial = [show_value(atom, value, domain) for atom, value in task.initial.items()]

@@ -78,27 +78,29 @@ def parse_problem(source: Source | str, domain: Domain) -> Task:
 
 
 def _goal(words: Vocabulary, node: Node) -> tuple[Formula, tuple[Formula, ...]]:
-    """What must hold, and the preferences."""
+    """Split a `:goal` into the formula that must hold and its preferences."""
     if not any(map(is_preference, node.iter_subtrees())):
         return words.formula(node, {}), ()
     parts = list(words.requirements(node, {}))
-    hard = tuple(part for part in parts if not _names_in([part]))
-    return Connective("and", hard), tuple(part for part in parts if _names_in([part]))
+    hard = tuple(part for part in parts if not _preferences_in([part]))
+    return Connective("and", hard), tuple(part for part in parts if _preferences_in([part]))
 
 
-def _names_in(formulas: Iterable[Formula]) -> list[str]:
+def _preferences_in(formulas: Iterable[Formula]) -> list[str]:
     parts = (part for formula in formulas for part in subformulas(formula))
     return [part.name for part in parts if isinstance(part, Preference)]
 
 
 def preference_names(task: Task) -> set[str]:
+    """The names of the preferences in a task's goal, constraints and actions."""
     actions = task.domain.actions.values()
     conditions = (each for action in actions for part in action.conditions for each in part)
     rules = (*task.soft_goals, *task.constraints, *task.domain.constraints, *conditions)
-    return set(_names_in(rules)) - {""}
+    return set(_preferences_in(rules)) - {""}
 
 
 def fact_of(words: Vocabulary, node: Node, scope: Scope) -> Fact:
+    """Read one entry of `:init`: a literal, a fluent's value, or either with a time."""
     parts: list[Any] = node.children
     if node.data == "initial_value":
         atom = words.atom(parts[1], "function", words.functions, scope)
@@ -136,17 +138,17 @@ class FragmentReader:
     def __init__(self, tasks: Iterable[Task]) -> None:
         tasks = list(dict.fromkeys(tasks))
         domains = [task.domain for task in tasks]
-        self.objects = _joined(task.objects for task in tasks)
+        self.objects = _merged_typings(task.objects for task in tasks)
         self.actions = {n: a.parameters for domain in domains for n, a in domain.actions.items()}
         self.preferences = {name for task in tasks for name in preference_names(task)}
         self._words = Vocabulary(
             Source("", ""),
-            _joined(domain.types for domain in domains),
+            _merged_typings(domain.types for domain in domains),
             self.objects,
-            _widest(domain.predicates for domain in domains),
-            _widest(domain.functions for domain in domains),
+            _merged_signatures(domain.predicates for domain in domains),
+            _merged_signatures(domain.functions for domain in domains),
             {name for domain in domains for name in domain.axioms},
-            _widest({n: a.parameters for n, a in d.actions.items()} for d in domains),
+            _merged_signatures({n: a.parameters for n, a in d.actions.items()} for d in domains),
             self.preferences,
             temporal=True,
         )
@@ -162,40 +164,43 @@ class FragmentReader:
         )
 
     def fact(self, text: str, *, ground: bool = False, bare_fluents: bool = False) -> Fact:
-        """A line of `:init`, which may have variables unless it must be `ground`."""
+        """Read an entry as in `:init`, which may have variables unless it must be `ground`.
+
+        With `bare_fluents`, a fluent may be written like a fact, with no value.
+        """
         words, tree, scope = self._read(text, "fact")
         if bare_fluents:
             words = replace(words, predicates={**words.functions, **words.predicates})
         return fact_of(words, tree, {} if ground else scope)
 
     def rule(self, text: str, variables: Iterable[str] = ()) -> Formula:
-        """A condition on a run, in which `variables` are free."""
+        """Read a condition on a run, in which `variables` are free."""
         words, tree, _ = self._read(text, "formula")
         return words.formula(tree, {variable: variable for variable in variables})
 
     def expression(self, text: str) -> Expression:
-        """A number worked out from a run."""
+        """Read a numeric expression, which may use a plan's totals such as `total-time`."""
         words, tree, _ = self._read(text, "quantity")
         return words.expression(tree.children[0], {})
 
     def step(self, text: str) -> Atom:
-        """An action's name, then objects or variables for as many parameters as matter."""
+        """Read a step pattern: an action, then objects or variables for its first parameters."""
         words, tree, scope = self._read(text if "(" in text else f"({text})", "formula")
         if tree.data != "atom":
             raise InputError("this is not a step", "write (action ?x ...)", Place("", 1, 1, text))
         return words.atom(tree, "action", words.actions or {}, scope)
 
 
-def _joined(typings: Iterable[Typing]) -> Typing:
-    """Every type that anyone gives to each name."""
+def _merged_typings(typings: Iterable[Typing]) -> Typing:
+    """Merge several tasks' typings, giving each name every type that any of them gives it."""
     joined: dict[str, tuple[str, ...]] = {}
     for name, types in (item for typing in typings for item in typing.items()):
         joined[name] = tuple(dict.fromkeys([*joined.get(name, ()), *types]))
     return joined
 
 
-def _widest(tables: Iterable[Signatures]) -> Signatures:
-    """Where agents declare a name differently, it takes whatever any of them allows."""
+def _merged_signatures(tables: Iterable[Signatures]) -> Signatures:
+    """Merge several domains' signatures. A parameter takes any type that one of them allows."""
     widest: dict[str, tuple[Variable, ...]] = {}
     for name, given in (item for table in tables for item in table.items()):
         earlier = widest.get(name, given)

@@ -1,4 +1,4 @@
-"""Lines that must be steps, in each of the ways that planners write one."""
+"""Parsing a plan's steps, in each of the formats (dialects) that planners print."""
 
 from __future__ import annotations
 
@@ -25,8 +25,6 @@ STANDARD_STEP = re.compile(
 )
 _FF = re.compile(rf"\s*+(?:step\s++)?(?P<number>[0-9]{{1,9}}):\s*+{_CALL}\s*+(?:;.*)?$")
 _FAST_DOWNWARD = re.compile(rf"\s*+{_CALL}\s++\([0-9]++\)\s*+$")
-
-
 _PLANSYS2 = re.compile(rf"\s*+(?P<start>{_NUMBER})\s++\({_CALL}\)\s++(?P<duration>{_NUMBER})\s*+$")
 _DIALECTS = {
     STANDARD_STEP: "write 'START: (action arguments) [DURATION]' or just '(action arguments)'",
@@ -34,9 +32,12 @@ _DIALECTS = {
     _FAST_DOWNWARD: "the steps before it are written 'action arguments (COST)'",
     _PLANSYS2: "the steps before it are written 'START (action arguments) DURATION'",
 }
+"""Each format, with the hint for a line that departs from it."""
 
 
 class Line(Struct, order=True, gc=False):
+    """A line of text with its number, counted from 1."""
+
     number: int
     text: str
 
@@ -50,11 +51,12 @@ def without_comments(lines: Iterable[Line]) -> list[Line]:
 
 
 def dialect_of(line: str) -> re.Pattern[str] | None:
+    """The pattern of the step format in which a line is written, or None if it is not a step."""
     return next((each for each in _DIALECTS if each.match(line)), None)
 
 
 def plan_of(source: Source, lines: Sequence[Line]) -> Plan:
-    """Every one of these lines must be steps, written as the first is."""
+    """Parse lines that must all be steps, in the same format as the first."""
     dialect = (dialect_of(lines[0].text) if lines else None) or STANDARD_STEP
     steps: list[Step] = []
     timed = True
@@ -65,7 +67,8 @@ def plan_of(source: Source, lines: Sequence[Line]) -> Plan:
                 raise unreadable(source, line, dialect)
             parts, position = found.groupdict(), found.end()
             start, call, duration = parts.get("start"), parts["call"], parts.get("duration")
-            timed = timed if steps else bool(start)
+            if not steps:
+                timed = bool(start)
             try:
                 if bool(start) != timed:
                     cause = "some steps have a start time and some have none"
@@ -85,6 +88,7 @@ def plan_of(source: Source, lines: Sequence[Line]) -> Plan:
 
 
 def unreadable(source: Source, line: Line, dialect: re.Pattern[str]) -> InputError:
+    """The error for a line that is not a step, with the likeliest cause."""
     code, cause, hint = line.text.partition(";")[0], "cannot read a step here", _DIALECTS[dialect]
     if stray := stray_character(code):
         cause, hint = stray

@@ -37,7 +37,10 @@ def _parser() -> Lark:
 
 
 def parse_pddl(source: Source, start: str) -> Node:
-    """`start` is a rule of `pddl.lark`: domain, problem, fact, formula or quantity."""
+    """Parse PDDL text, in lower case, into a tree.
+
+    `start` is a rule of `pddl.lark`: domain, problem, fact, formula or quantity.
+    """
     text = source.text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
     check_nesting(source, ignored=";.*")
     lark = _parser()
@@ -45,29 +48,29 @@ def parse_pddl(source: Source, start: str) -> Node:
         return lark.parse(text, start)
     except UnexpectedInput as error:
         raise (
-            _miscounted(source, error)
+            _surplus_brackets(source, error)
             or unsupported(source)
             or syntax_error(error, lark, source, _WORDING)
         ) from None
 
 
 def unsupported(source: Source) -> InputError | None:
-    """The refusal of a construct in the text that pdgp knows of but does not handle."""
+    """The error for a construct in the text that pdgp recognises but does not handle, if any."""
     for pattern, name in _UNSUPPORTED.items():
-        if found := re.search(pattern, _code(source), re.IGNORECASE):
+        if found := re.search(pattern, _without_comments(source), re.IGNORECASE):
             hint = "pdgp reads PDDL 3 with discrete change, in a world that is fully known"
             return InputError(f"{name} are not supported", hint, source.place(found.start()))
     return None
 
 
-def _code(source: Source) -> str:
+def _without_comments(source: Source) -> str:
     """The text with its comments blanked, so that every position stays the same."""
     return re.sub(";.*", lambda comment: " " * len(comment[0]), source.text)
 
 
-def _miscounted(source: Source, error: UnexpectedInput) -> InputError | None:
+def _surplus_brackets(source: Source, error: UnexpectedInput) -> InputError | None:
     """The error for a spare closing bracket, which the parser may meet only much further on."""
-    code = _code(source)
+    code = _without_comments(source)
     if (spare := code.count(")") - code.count("(")) <= 0 or isinstance(error, UnexpectedCharacters):
         return None
     many = "is one closing bracket" if spare == 1 else f"are {spare} closing brackets"

@@ -69,7 +69,10 @@ class Domain:
 
     @cached_property
     def loose_effects(self) -> dict[str, list[Atom]]:
-        """For each action, what it adds or sets with a parameter whose type is too wide."""
+        """For each action, the atoms that it adds or sets with a parameter of too wide a type.
+
+        Only some objects make such an effect ill-typed, so it is checked for each step.
+        """
         signatures, loose = {**self.predicates, **self.functions}, dict[str, list[Atom]]()
         for action in self.actions.values():
             given = dict(action.parameters)
@@ -103,6 +106,7 @@ class TimedLiteral(NamedTuple):
 
     @classmethod
     def of(cls, time: Time, atom: Atom, value: Value) -> TimedLiteral:
+        """The timed literal that gives an atom this value at this time."""
         if value is None or value is True:
             return cls(time, Literal(atom, value is True))
         return cls(time, NumericEffect("assign", atom, Number(value)))
@@ -110,18 +114,16 @@ class TimedLiteral(NamedTuple):
     @property
     def value(self) -> Value:
         change = self.literal
-        return (
-            change.positive or None
-            if isinstance(change, Literal)
-            else change.amount.value(lambda _: None)
-        )
+        if isinstance(change, Literal):
+            return change.positive or None
+        return change.amount.value(lambda _: None)
 
     def __str__(self) -> str:
         return f"(at {show(self.time)} {str(self.literal).replace('(assign (', '(= (')})"
 
 
 class Undefined(NamedTuple):
-    """Why a step is no instance of any action. `thing` is the object at fault, if one is."""
+    """Why a step is not an instance of any action. `thing` is the object at fault, if one is."""
 
     cause: str
     thing: str = ""
@@ -139,7 +141,10 @@ class Metric(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """All that one agent believes about the world and what is to be done in it."""
+    """A planning task: a domain with one problem's objects, initial state and goal.
+
+    In a scenario, each agent has its own, which holds what that agent believes.
+    """
 
     domain: Domain
     objects: Typing
@@ -148,11 +153,12 @@ class Task:
     goal: Formula
     metric: Metric | None = None
     constraints: tuple[Formula, ...] = ()
-    """The problem's, hard and soft. `goal` is what must hold; its preferences are `soft_goals`."""
+    """The problem's constraints, preferences included."""
     soft_goals: tuple[Formula, ...] = ()
+    """The preferences in the problem's `:goal`. `goal` holds the rest of it."""
 
     @cached_property
-    def _kinds(self) -> dict[str, frozenset[str]]:
+    def _types_of(self) -> dict[str, frozenset[str]]:
         closed = {types: self.domain.ancestors(types) for types in set(self.objects.values())}
         return {name: closed[types] for name, types in self.objects.items()}
 
@@ -166,27 +172,27 @@ class Task:
 
     @cached_property
     def goals(self) -> tuple[Formula, ...]:
-        """The goal's conjuncts, bound."""
+        """The conjuncts of the goal, ground."""
         return self.goal.bind({}, self).conjuncts()
 
     @cached_property
-    def _rules(self) -> list[Formula]:
+    def _ground_constraints(self) -> list[Formula]:
         written = (*self.domain.constraints, *self.constraints, *self.soft_goals)
         return [part for each in written for part in each.bind({}, self).conjuncts()]
 
     @cached_property
     def hard_constraints(self) -> list[Formula]:
-        """The domain's and the problem's, bound."""
-        return [each for each in self._rules if not isinstance(each, Preference)]
+        """The ground constraints of the domain and the problem that are not preferences."""
+        return [each for each in self._ground_constraints if not isinstance(each, Preference)]
 
     @cached_property
     def preferences(self) -> list[Preference]:
-        """Those of the goal and the constraints, bound. Actions have their own."""
-        return [each for each in self._rules if isinstance(each, Preference)]
+        """The ground preferences in the goal and the constraints. Actions hold their own."""
+        return [each for each in self._ground_constraints if isinstance(each, Preference)]
 
     @cached_property
     def is_classical(self) -> bool:
-        """Whether nothing in it speaks of time, so that a plan's times only give an order."""
+        """Whether the task has no notion of time, so that a plan's times only give an order."""
         rules = (*self.domain.constraints, *self.constraints)
         parts = (part for rule in rules for part in subformulas(rule))
         return not (
@@ -196,7 +202,11 @@ class Task:
         )
 
     def midway(self) -> Task:
-        """The task for a stretch of a plan. Of the constraints, only `always` binds each one."""
+        """The task for planning only part of a plan.
+
+        Only `always` constraints are kept, as another part of the plan may meet the others. The
+        goal's and the constraints' preferences go, and so does a metric that counts violations.
+        """
 
         def is_invariant(rule: Formula) -> bool:
             body = rule.body if isinstance(rule, Quantified) else rule
@@ -204,11 +214,13 @@ class Task:
 
         rules = (*self.domain.constraints, *self.constraints)
         domain = replace(self.domain, constraints=()) if self.domain.constraints else self.domain
-        counts = self.metric and any(map(preference_counted, self.metric.expression.atoms()))
+        counts_violations = self.metric and any(
+            map(preference_counted, self.metric.expression.atoms())
+        )
         return replace(
             self,
             domain=domain,
-            metric=None if counts else self.metric,
+            metric=None if counts_violations else self.metric,
             constraints=tuple(filter(is_invariant, rules)),
             soft_goals=(),
         )
@@ -219,14 +231,16 @@ class Task:
 
     @cached_property
     def _derivations(self) -> Derivations:
-        # Bound formulas are not garbage collected in cycles, so the rules get a copy of the task.
+        # Formulas are untracked by the garbage collector (gc=False), so a cycle from this task
+        # through its bound formulas back to itself would leak. The rules get a copy instead.
         return Derivations(self.domain.axioms, replace(self))
 
     def derived_literal(self, atom: Atom, positive: bool) -> Formula:
         return DerivedLiteral(atom, positive, self._derivations)
 
     def fits(self, thing: str, types: tuple[str, ...]) -> bool:
-        return not self._kinds.get(thing, frozenset()).isdisjoint(types)
+        """Whether an object has one of these types."""
+        return not self._types_of.get(thing, frozenset()).isdisjoint(types)
 
     def members(self, types: tuple[str, ...]) -> list[str]:
         """The objects that have one of these types."""
@@ -237,6 +251,10 @@ class Task:
     def bindings(
         self, variables: tuple[Variable, ...], outer: Binding, needs: Formula | None = None
     ) -> Iterator[Binding]:
+        """`outer` extended in every way that gives each variable an object of its type.
+
+        `needs` is ignored, so that a bound formula names every fact that it depends on.
+        """
         ranges = [self.members(types) for _, types in variables]
         count = prod(map(len, ranges)) * outer.get(_CASES, 1)
         if count > limits.QUANTIFIED_INSTANCES:
@@ -253,6 +271,7 @@ class Task:
         return {*self.domain.changeable, *self.derived, *timed}
 
     def is_static(self, predicate: str) -> bool:
+        """Whether a predicate or function is not derived, and nothing ever changes it."""
         return predicate not in self._changing
 
     @cached_property
@@ -262,7 +281,7 @@ class Task:
     def possible_bindings(
         self, variables: tuple[Variable, ...], outer: Binding, needs: Formula | None
     ) -> Iterator[Binding]:
-        """As `bindings`. Where those are many, the cases that a static fact rules out are left out.
+        """Like `bindings`, but if there are many, skip those where a static fact defeats `needs`.
 
         That spares derived predicates and `:vars` nearly all of their grounding. But a bound
         formula then no longer names every fact that it depends on: see `indirect`.
@@ -289,7 +308,7 @@ class Task:
         )
 
     def instance(self, step: Step) -> Action | Undefined:
-        """The ground action that a step performs."""
+        """The ground action that a step performs, or the reason why there is none."""
         key = (step.call, step.duration)
         if (found := self._instances.get(key)) is None:
             found = self._instances[key] = self._instantiate(*key)
@@ -304,14 +323,14 @@ class Task:
             return Undefined(f"{name} takes {counted(declared, 'argument')}, not {len(things)}")
         binding: dict[str, Any] = {}
         for thing, (parameter, types) in zip(things, action.parameters, strict=False):
-            if thing not in self._kinds:
+            if thing not in self._types_of:
                 return Undefined(f"there is no object {thing}", thing)
-            if self._kinds[thing].isdisjoint(types):
+            if self._types_of[thing].isdisjoint(types):
                 return Undefined(f"{thing} is not of type {show_types(types)}", thing)
             binding[parameter] = thing
         for pattern in self.domain.loose_effects.get(name, ()):
-            if misfit := self._misfit(filled(pattern, binding)):
-                return misfit
+            if mismatch := self._type_mismatch(filled(pattern, binding)):
+                return mismatch
         if len(things) < len(action.parameters):
             needs = Connective("and", action.conditions[Moment.START])
             cases = self.possible_bindings(action.parameters[declared:], binding, needs)
@@ -320,21 +339,23 @@ class Task:
             binding[DURATION] = Number(quantity_of(duration))
         return action.bind(binding, self)
 
-    def _misfit(self, atom: Atom) -> Undefined | None:
+    def _type_mismatch(self, atom: Atom) -> Undefined | None:
+        """The reason why an atom is ill-typed, if it is."""
         signature = self.domain.predicates.get(atom[0]) or self.domain.functions[atom[0]]
         for thing, (_, types) in zip(atom[1:], signature, strict=True):
-            if thing in self._kinds and not self.fits(thing, types):
+            if thing in self._types_of and not self.fits(thing, types):
                 cause = f"{thing} is not of type {show_types(types)}"
                 return Undefined(f"in its effect on {show_atom(atom)}, {cause}", thing)
         return None
 
     def statement(self, atom: Atom) -> str:
-        """What the task says of an atom from the outset, as PDDL."""
+        """An atom's initial value and its timed literals, as PDDL."""
         timed = [str(change) for change in self.timed if change.literal.atom == atom]
         return " and ".join([show_value(atom, self.initial.get(atom), self.domain), *timed])
 
 
 def show_value(atom: Atom, value: Value, domain: Domain) -> str:
+    """An atom's value as `:init` would state it, or in words for a fluent that has none."""
     if atom[0] not in domain.functions:
         return str(Literal(atom, value is not None))
     text = show_atom(atom)

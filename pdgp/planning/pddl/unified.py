@@ -14,7 +14,7 @@ from pdgp.support.files import Source
 
 
 def is_unified(thing: object) -> bool:
-    """Whether it is one of that library's objects. Telling does not import the library."""
+    """Whether an object comes from unified-planning. The test does not import that library."""
     return type(thing).__module__.startswith("unified_planning.")
 
 
@@ -26,7 +26,7 @@ def task_from_unified_planning(problem: Any) -> Task:
 
 
 def plan_from_unified_planning(plan: Any, problem: Any) -> Plan:
-    """A unified-planning plan for a `Problem`: sequential, time-triggered or partially ordered."""
+    """Convert a sequential, time-triggered or partially ordered unified-planning plan."""
     from unified_planning.plans import PlanKind
 
     if plan.kind is PlanKind.PARTIAL_ORDER_PLAN:
@@ -38,11 +38,15 @@ def plan_from_unified_planning(plan: Any, problem: Any) -> Plan:
 
 
 def as_task(given: Task | Any) -> Task:
+    """The task itself, or the conversion of a unified-planning `Problem`."""
     return task_from_unified_planning(given) if is_unified(given) else given
 
 
 def _written(problem: Any) -> tuple[Any, str, str]:
-    """The writer renames whatever PDDL cannot spell, and must see the problem before any plan."""
+    """A `PDDLWriter` for the problem, with the domain and problem text that it wrote.
+
+    The writer renames whatever PDDL cannot spell, so it must write the problem before any plan.
+    """
     from unified_planning.exceptions import UPException
     from unified_planning.io import PDDLWriter
 

@@ -54,8 +54,6 @@ _WORDS = {
     "universal": "forall",
     "existential": "exists",
 }
-
-
 _ARITIES = {
     # How many times, and how many conditions, each operator takes.
     **dict.fromkeys(Modality, (0, 1)),
@@ -68,7 +66,11 @@ _ARITIES = {
 
 @dataclass
 class Vocabulary:
-    """The names that a text may use. With `actions`, it may also speak of a whole run."""
+    """The declared names that a text may use, and the reader of formulas in their terms.
+
+    When `actions` is given, the text may also refer to the plan as a whole, with `uses`, `count`,
+    `total-time` and `is-violated`.
+    """
 
     source: Source
     types: Typing
@@ -79,7 +81,7 @@ class Vocabulary:
     actions: Signatures | None = None
     preferences: Collection[str] = ()
     temporal: bool = False
-    """Whether it may use the operators of trajectory constraints."""
+    """Whether the text may use the operators of trajectory constraints."""
     undeclared: dict[str, Token] = field(default_factory=dict)
     """Objects and predicates whose type was never declared. That is an error once it matters."""
     _variable_types: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -93,6 +95,7 @@ class Vocabulary:
         return InputError(cause, hint, self.place(node))
 
     def declared(self, noun: str, token: Token, known: Collection[str]) -> str:
+        """The token's text, if it is among the `known` names. Otherwise raise an error."""
         if token.value not in known:
             raise unknown(noun, token.value, known, self.place(token))
         return str(token.value)
@@ -104,7 +107,7 @@ class Vocabulary:
             raise error.at(self.place(token)) from None
 
     def typed(self, node: Node) -> list[tuple[Token, tuple[Token, ...]]]:
-        """A typed list, such as `a b - t c`. A name with no type comes with none."""
+        """Pair each name in a typed list, such as `a b - t c`, with its types, if it has any."""
         typed: list[tuple[Token, tuple[Token, ...]]] = []
         waiting: list[Token] = []
         for child in node.children:
@@ -117,7 +120,11 @@ class Vocabulary:
         return typed + [(name, ()) for name in waiting]
 
     def type_names(self, types: Iterable[Token], owner: str = "") -> tuple[str, ...]:
-        """An undeclared type of an `owner` that is never used is harmless, unless it is a typo."""
+        """The names of these types, which must be declared, or `object` if there are none.
+
+        For the object or predicate `owner`, an undeclared type is only noted in `undeclared`,
+        unless it looks like a misspelling of a declared one.
+        """
         names = []
         for token in types:
             if (
@@ -149,6 +156,7 @@ class Vocabulary:
         return self.declared("object", token, self.objects)
 
     def atom(self, node: Node | Token, noun: str, known: Signatures, scope: Scope) -> Atom:
+        """Read an atom, checking its arity and types. Only an action may leave out arguments."""
         tokens: list[Any] = [node] if isinstance(node, Token) else node.children
         name, *terms = tokens
         arity = len(known[self.declared(noun, name, known)])
@@ -161,24 +169,25 @@ class Vocabulary:
             self.declared("type", self.undeclared[name], self.types)
         for token, term, (_, wanted) in zip(terms, atom[1:], known[atom[0]], strict=False):
             if wanted != ("object",) and not self._may_fit(term, wanted):
-                raise self._misfit(token, atom, wanted)
+                raise self._type_mismatch(token, atom, wanted)
         return atom
 
     def _may_fit(self, term: str, wanted: tuple[str, ...]) -> bool:
-        """An object must be of the type. A variable need only share some object with it."""
+        """Whether an object has a wanted type, or a variable could stand for one that has."""
         if term[0] != "?":
-            return (given := self.objects[term]) == wanted or _is_a(given, wanted, self._hierarchy)
-        given, hierarchy = self._variable_types.get(term, wanted), self._hierarchy
+            return (given := self.objects[term]) == wanted or self._is_a(given, wanted)
+        given = self._variable_types.get(term, wanted)
         kinds = ((kind,) for kind in chain(given, wanted, self.types))
-        return given == wanted or any(
-            _is_a(k, given, hierarchy) and _is_a(k, wanted, hierarchy) for k in kinds
-        )
+        return given == wanted or any(self._is_a(k, given) and self._is_a(k, wanted) for k in kinds)
+
+    def _is_a(self, types: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
+        return not self._ancestors(types).isdisjoint(wanted)
 
     @cached_property
-    def _hierarchy(self) -> Callable[[tuple[str, ...]], frozenset[str]]:
+    def _ancestors(self) -> Callable[[tuple[str, ...]], frozenset[str]]:
         return cache(partial(ancestors, parents=self.types))
 
-    def _misfit(self, token: Token, atom: Atom, wanted: tuple[str, ...]) -> InputError:
+    def _type_mismatch(self, token: Token, atom: Atom, wanted: tuple[str, ...]) -> InputError:
         if token in self.undeclared:
             self.declared("type", self.undeclared[token], self.types)
         given = self.objects.get(token) or self._variable_types.get(token, ("object",))
@@ -191,7 +200,7 @@ class Vocabulary:
         return Literal(self.atom(atom, "predicate", self.predicates, scope), positive)
 
     def basic_literal(self, node: Node, scope: Scope) -> Literal:
-        """A fact that is given, or that an effect changes."""
+        """Read a literal of `:init` or of an effect, where a derived predicate is an error."""
         literal = self.literal(node, scope)
         if (name := literal.atom[0]) in self.derived:
             hint = "its rules decide whether it holds, so change a fact that they read"
@@ -199,7 +208,7 @@ class Vocabulary:
         return literal
 
     def requirements(self, node: Any, scope: Scope, *, temporal: bool = False) -> Iterator[Formula]:
-        """The conjuncts of a goal or of constraints. Only here may a preference stand."""
+        """The conjuncts of a goal, a precondition or constraints. Any may be a preference."""
         parts, words = node.children, replace(self, temporal=True) if temporal else self
         if node.data == "conjunction":
             for part in parts:
@@ -235,7 +244,7 @@ class Vocabulary:
                 variables, inner = self.variables(parts[0], scope)
                 return Quantified(_WORDS[node.data], variables, self.formula(parts[1], inner))
             case "wrapped":
-                return self._about_run(parts, scope)
+                return self._trajectory_formula(parts, scope)
         built = tuple(self.formula(part, scope) for part in parts)
         if node.data == "negation" and isinstance(built[0], Literal):
             return Literal(built[0].atom, not built[0].positive)
@@ -279,7 +288,8 @@ class Vocabulary:
     def _count(self, step: Node | Token, scope: Scope) -> Fluent:
         return steps_like(self.atom(step, "action", self.actions or {}, scope))
 
-    def _about_run(self, parts: list[Any], scope: Scope) -> Formula:
+    def _trajectory_formula(self, parts: list[Any], scope: Scope) -> Formula:
+        """Read a trajectory constraint or `uses`: a word that has formulas among its arguments."""
         word, *terms = (each for each in parts if isinstance(each, Token))
         bodies = parts[len(terms) + 1 :]
         if word == "preference":
@@ -309,11 +319,3 @@ class Vocabulary:
 
 def is_preference(node: Node) -> bool:
     return node.data == "wrapped" and node.children[0] == "preference"
-
-
-def _is_a(
-    types: tuple[str, ...],
-    wanted: tuple[str, ...],
-    hierarchy: Callable[[tuple[str, ...]], frozenset[str]],
-) -> bool:
-    return not hierarchy(types).isdisjoint(wanted)

@@ -12,14 +12,18 @@ from pdgp.support.numbers import Time
 
 
 class Gap(NamedTuple):
-    """New steps would go before the step at index `cut`."""
+    """A place for a repair: new steps go before index `cut`, and those `removed` are dropped."""
 
     cut: int
     removed: frozenset[int]
 
 
 class Damage:
-    """A run with faults, whose steps are in order of time. The goal's index follows theirs."""
+    """An analysis of where to repair a run that has faults.
+
+    The run's steps must be in order of time. The goal is treated as one more step, at index `goal`.
+    Steps that start before `now` cannot be changed.
+    """
 
     def __init__(self, run: Run, now: Time) -> None:
         self.run, self._steps, self._now = run, run.plan.steps, now
@@ -30,15 +34,17 @@ class Damage:
         )
         """The steps that fail for a cause of their own."""
         self.first_free = next((n for n, s in enumerate(self._steps) if s.start >= now), self.goal)
+        """The index of the first step that has not started by `now`."""
 
     def _index(self, step: int | None) -> int:
         return self.goal if step is None else step
 
     def gaps(self, broken: int) -> Iterator[Gap]:
-        """The ways to mend this step, the least change first."""
+        """The gaps at which the step at index `broken` could be repaired, least change first."""
         first, quiet = self.first_free, self._quiet_cut(broken)
         own = (fault for fault in self.run.faults if self._index(fault.step) == broken)
         changeable = self.run.task.domain.changeable
+        # Adding steps alone can help only if actions can change what each fault is about.
         if all(any(atom[0] in changeable for atom in fault.atoms) for fault in own):
             yield from (Gap(cut, frozenset()) for cut in dict.fromkeys([broken, quiet, first]))
         for removed in self._dependants(broken):
@@ -71,7 +77,10 @@ class Damage:
 
     @cached_property
     def _links(self) -> list[tuple[int, int, Support]]:
-        """The supports that new steps could supply, each after its provider and its user."""
+        """The causal links that new steps could supply, as (provider, consumer, support).
+
+        The initial state, or a timed literal, is provider -1.
+        """
         task = self.run.task
         facts = task.domain.changeable - task.domain.functions.keys()
         timed = {change.literal.atom for change in task.timed if change.time > self._now}
@@ -82,12 +91,13 @@ class Damage:
         ]
 
     @cached_property
-    def _resting(self) -> dict[int | None, set[int]]:
-        resting: dict[int | None, set[int]] = {}
+    def _consumers(self) -> dict[int | None, set[int]]:
+        """For each step, the steps that it supports."""
+        consumers: dict[int | None, set[int]] = {}
         for support in self._supports:
             if support.step is not None:
-                resting.setdefault(support.provider, set()).add(support.step)
-        return resting
+                consumers.setdefault(support.provider, set()).add(support.step)
+        return consumers
 
     def _quiet_cut(self, broken: int) -> int:
         """The last step up to the broken one that starts when no other is under way."""
@@ -98,11 +108,12 @@ class Damage:
         return quiet
 
     def _dependants(self, broken: int) -> Iterator[frozenset[int]]:
-        """The step; then also those that rest on it directly; and so on, at ever greater remove."""
+        """Growing sets of steps to remove: the broken one, then those it supports, and so on."""
         found, latest, depth = set[int](), {broken} - {self.goal}, 0
         while latest:
             found |= latest
-            latest = {n for each in latest for n in self._resting.get(each, ()) if n > broken}
+            latest = {n for each in latest for n in self._consumers.get(each, ()) if n > broken}
             latest, depth = latest - found, depth + 1
+            # Past the first few, only depths that are powers of two are tried, to keep gaps few.
             if depth <= 3 or depth.bit_count() == 1 or not latest:
                 yield frozenset(found)

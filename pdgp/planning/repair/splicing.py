@@ -26,7 +26,7 @@ def moved(step: Step, start: Time) -> Step:
     return Step(step.call, start, step.duration)
 
 
-def _cleared(step: Step, gap: Time) -> Time:
+def _earliest_after(step: Step, gap: Time) -> Time:
     """When a step that depends on this one may start."""
     return step.end + (gap if step.duration else gap or 1)
 
@@ -37,17 +37,21 @@ def _is_constrained(task: Task) -> bool:
 
 
 class Continuation(NamedTuple):
-    """What is left to do after some steps, as a task whose time 0 is the plan's `start`."""
+    """The task that is left after some steps. Its time 0 is time `start` in the whole plan.
+
+    `overlaps` says whether those steps may still be under way then.
+    """
 
     task: Task
     start: Time
     overlaps: bool
 
     def aiming_at(self, goals: Iterable[Formula]) -> Continuation:
+        """The same continuation with other goals, as for a part of a plan: see `Task.midway`."""
         return self._replace(task=replace(self.task.midway(), goal=Connective("and", tuple(goals))))
 
     def planned(self, planner: Planner, seconds: float) -> list[Step] | None:
-        """Steps that reach its goal, in the plan's time."""
+        """Steps that reach the goal, timed as in the whole plan, or None if none are found."""
         task = self.task
         reached = all(goal.holds(task.initial.get) for goal in task.goals)
         if reached and not self.overlaps and not _is_constrained(task):
@@ -60,21 +64,23 @@ class Continuation(NamedTuple):
 def continuation(
     task: Task, done: Sequence[Step], earliest: Time = Time(0), wait: bool = True
 ) -> Continuation:
-    """Unless it must `wait` for the steps `done` to end, a planner may start among them, and is
-    told of their last effects as timed literals.
+    """The task that is left after the steps `done`, starting no sooner than `earliest`.
+
+    Unless it must `wait` for those steps to end, a planner may start among them, and is told of
+    their remaining effects on facts as timed literals.
     """
     return _continuation(task, done, check_plan(task, Plan(tuple(done))).history, earliest, wait)
 
 
 def continuation_within(run: Run, cut: int, earliest: Time) -> Continuation:
-    """After the steps before `cut`, in a run whose steps are in order of time."""
+    """The task that is left after the steps before `cut`, in a run with steps in order of time."""
     return _continuation(run.task, run.plan.steps[:cut], history_up_to(run, cut), earliest, True)
 
 
 def _continuation(
     task: Task, done: Sequence[Step], past: History, earliest: Time, wait: bool
 ) -> Continuation:
-    start = max([earliest, *(_cleared(step, TOLERANCE) for step in done if wait)])
+    start = max([earliest, *(_earliest_after(step, TOLERANCE) for step in done if wait)])
     later = [
         (atom, w) for atom, its in past.writes.items() for w in its if w.happening.time > start
     ]
@@ -93,7 +99,11 @@ def _continuation(
 
 
 def trimmed(task: Task, plan: Plan, deadline: float) -> Plan:
-    """Without the steps that can go, each with those that rest on it. A quick planner wanders."""
+    """The plan without its redundant steps, as far as they can be found by `deadline`.
+
+    Each step is tried in turn: it is dropped, with any steps that then fail, if what remains is
+    valid. A planner that is stopped early often leaves such steps.
+    """
     steps, index = scheduled(task, plan).steps, 0
     while index < len(steps) and monotonic() < deadline:
         run = check_plan(task, Plan((*steps[:index], *steps[index + 1 :])))
@@ -108,9 +118,10 @@ def trimmed(task: Task, plan: Plan, deadline: float) -> Plan:
 def spliced(
     steps: Sequence[Step], bridges: Mapping[int, Sequence[Step]], removed: Collection[int]
 ) -> list[tuple[Step, Time | None]]:
-    """Each bridge runs alone, just before the step at its index, and all that follows waits.
+    """Insert bridges (runs of new steps) into a plan, and drop the `removed` steps.
 
-    Every step comes with its old start, if it had one.
+    Each bridge runs alone, just before the step at its index, and all that follows waits. Every
+    step is returned with its old start, or None if it is new.
     """
     placed: list[tuple[Step, Time | None]] = []
     delay = clear = Time(0)
@@ -118,21 +129,22 @@ def spliced(
         if bridge := bridges.get(index):
             shift = max(Time(0), clear - bridge[0].start)
             placed += ((moved(step, step.start + shift), None) for step in bridge)
-            clear = max(_cleared(step, TOLERANCE) for step in bridge) + shift
+            clear = max(_earliest_after(step, TOLERANCE) for step in bridge) + shift
         if index < len(steps):
             step = steps[index]
             if index in bridges:
                 delay = max(delay, clear - step.start)
             if index not in removed:
                 placed.append((moved(step, step.start + delay), step.start))
-                clear = max(clear, _cleared(placed[-1][0], TOLERANCE))
+                clear = max(clear, _earliest_after(placed[-1][0], TOLERANCE))
     return placed
 
 
 def compacted(task: Task, placed: Sequence[tuple[Step, Time | None]], now: Time, gap: Time) -> Plan:
-    """Each step as early as the steps that it depends on allow, but no earlier than it once was.
+    """Move each step as early as its dependencies allow, but not before its old start.
 
-    A new step does not pass `now`, nor a timed literal that concerns it. The result is not checked.
+    `placed` is as `spliced` returns it. A new step moves no earlier than `now`, and does not pass a
+    timed literal on an atom that it uses. The result is not checked.
     """
     timed: dict[Atom, list[Time]] = {}
     for change in task.timed:
@@ -140,7 +152,7 @@ def compacted(task: Task, placed: Sequence[tuple[Step, Time | None]], now: Time,
     ended: dict[Atom, dict[Use, Time]] = {}
     running: list[tuple[Step, Step, set[tuple[Atom, Use]]]] = []
     steps = []
-    for step, was in placed:
+    for step, old_start in placed:
         action = task.instance(step)
         uses = (
             {*accesses(action, Moment.START), *accesses(action, Moment.END)}
@@ -150,21 +162,23 @@ def compacted(task: Task, placed: Sequence[tuple[Step, Time | None]], now: Time,
         for _, new, its in (each for each in running if each[0].end <= step.start):
             for atom, use in its:
                 times = ended.setdefault(atom, {})
-                times[use] = max(times.get(use, now), _cleared(new, gap))
+                times[use] = max(times.get(use, now), _earliest_after(new, gap))
         running = [each for each in running if each[0].end > step.start]
         atoms = {atom for atom, _ in uses}
         changed = {atom for atom, use in uses if use is not Use.READ}
-        bounds = [now if was is None else was]
-        if was is None or was < step.start:
+        bounds = [now if old_start is None else old_start]
+        if old_start is None or old_start < step.start:
             bounds += (
                 t for a, use in uses for other, t in ended.get(a, {}).items() if use.clashes(other)
             )
             bounds += (t + gap for atom in atoms for t in timed.get(atom, ()) if t < step.start)
+            # A step that overlaps one that it interferes with keeps its offset from that step.
             bounds += (
                 new.start + step.start - old.start
                 for old, new, its in running
                 if any(a in changed or (a in atoms and use is not Use.READ) for a, use in its)
             )
-        steps.append(moved(step, max(bounds) if was is None else min(max(bounds), step.start)))
+        earliest = max(bounds)
+        steps.append(moved(step, earliest if old_start is None else min(earliest, step.start)))
         running.append((step, steps[-1], uses))
     return Plan(tuple(sorted(steps, key=lambda step: step.start)))

@@ -10,32 +10,35 @@ from pdgp.planning.validation.slack import slacks
 from pdgp.support.numbers import to_time
 
 _MOST_ROUNDS = 200
+"""The shortening counts as the first round."""
 
 
 def tightened(run: Run) -> Run:
     """A valid run with every step as short, and then as early, as the steps around it allow."""
-    for round_number in range(_MOST_ROUNDS):
-        steps = []
-        for index, (step, room, action) in enumerate(
-            zip(run.plan.steps, slacks(run), run.actions, strict=True)
-        ):
-            if round_number:
-                steps.append(Step(step.call, step.start - room.earlier, step.duration))
-                continue
-            if action and step.duration:
-                least = to_time(
-                    duration_range(action, run.history.before(run.starts[index].tick))[0]
-                )
-                step = Step(
-                    step.call,
-                    step.start,
-                    max(least or step.duration, step.duration - room.end_earlier),
-                )
-            steps.append(step)
-        if round_number and tuple(steps) == run.plan.steps:
+    if (shorter := check_plan(run.task, _shortened(run))).valid:
+        run = shorter
+    # Moving a step gives slack to those that wait for it, so one round is not enough.
+    for _ in range(1, _MOST_ROUNDS):
+        plan = _moved_earlier(run)
+        if plan.steps == run.plan.steps or not (earlier := check_plan(run.task, plan)).valid:
             break
-        if (tighter := check_plan(run.task, Plan(tuple(steps)))).valid:
-            run = tighter
-        elif round_number:
-            break
+        run = earlier
     return run
+
+
+def _shortened(run: Run) -> Plan:
+    """The plan with each step ending as early as its slack and its action's bounds allow."""
+    steps = list(run.plan.steps)
+    for index, (slack, action) in enumerate(zip(slacks(run), run.actions, strict=True)):
+        step = steps[index]
+        if action and step.duration:
+            state = run.history.before(run.starts[index].tick)
+            least = to_time(duration_range(action, state)[0])
+            duration = max(least or step.duration, step.duration - slack.end_earlier)
+            steps[index] = Step(step.call, step.start, duration)
+    return Plan(tuple(steps))
+
+
+def _moved_earlier(run: Run) -> Plan:
+    pairs = zip(run.plan.steps, slacks(run), strict=True)
+    return Plan(tuple(Step(s.call, s.start - slack.earlier, s.duration) for s, slack in pairs))

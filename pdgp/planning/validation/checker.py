@@ -1,9 +1,12 @@
 """The plan checker: PDDL 2.1's semantics (Fox and Long 2003), in exact time.
 
-At one instant, ends happen first, then timed literals, then starts. Invariants are tested once the
-instant is over: see `History.is_fleeting`. A step that fails is still
-given its effects, so that the faults after it can be found; whatever then rests on those effects
-is reported as a consequence of its fault.
+At one instant, ends happen first, then timed literals, then starts, then the ends of steps that
+last no time. Each of these phases is one tick: its happenings are tested against the same state and
+then applied together. Invariants see no state between the ticks of an instant, except as
+`History.is_fleeting` says.
+
+A step that fails is still given its effects, so that the faults after it can be found. Whatever
+then rests on those effects is reported as a consequence of its fault.
 """
 
 from __future__ import annotations
@@ -50,23 +53,25 @@ def check_plan(task: Task, plan: Plan, epsilon: Time | None = None) -> Run:
 
 
 def history_up_to(run: Run, cut: int) -> History:
-    """What would have happened had a plan, in order of time, stopped before the step at `cut`.
+    """The history of just the steps before index `cut`, in a run whose steps are in time order.
 
-    Nothing differs until that step starts, so only the rest is run again.
+    Nothing differs until the step at `cut` starts, so only the rest is run again.
     """
-    if (parting := run.starts.get(cut)) is None:
+    if (divergence := run.starts.get(cut)) is None:
         return run.history
     checker = _PlanChecker(
-        run.task, Plan(run.plan.steps[:cut]), None, run.history.until(parting.tick)
+        run.task, Plan(run.plan.steps[:cut]), None, run.history.until(divergence.tick)
     )
     checker.starts |= run.starts
     with localcontext(EXACT):
         events = checker.events()
-        checker.play(events[bisect_left(events, (parting.time, _STARTS)) :], parting.tick)
+        checker.play(events[bisect_left(events, (divergence.time, _STARTS)) :], divergence.tick)
     return checker.history
 
 
 class _PlanChecker:
+    """Executes one plan, writing to a `History` and reporting faults to a `Diagnosis`."""
+
     def __init__(self, task: Task, plan: Plan, epsilon: Time | None, history: History) -> None:
         self.task = task
         self.plan = plan
@@ -79,10 +84,11 @@ class _PlanChecker:
         self.timed: list[tuple[Happening, Change]] = []
         self.watchers: dict[Atom, dict[int, Action]] = {}
         """For each atom, the steps under way whose invariants read it."""
-        self.watched: dict[int, list[Atom]] = {}
+        self.invariant_atoms: dict[int, list[Atom]] = {}
+        """The changeable atoms in each ground action's invariants, by the action's `id`."""
         self.accesses = AccessLog()
-        self.unseen: list[Atom] = []
-        """Watched atoms that have changed earlier in this instant."""
+        self.deferred: list[Atom] = []
+        """Watched atoms that changed earlier in this instant, and have yet to be tested."""
         self.tolerance = quantity_of(max(TOLERANCE, epsilon or TOLERANCE))
 
     def run(self) -> Run:
@@ -105,10 +111,10 @@ class _PlanChecker:
         )
 
     def play(self, events: list[_Event], tick: int) -> int:
-        """Let these happen from `tick` on, and give the tick that follows them."""
+        """Execute sorted events, numbering their ticks from `tick`, and return the next tick."""
         times, continued = self.history.times, self.history.continued
         counts_steps, position = self.task.is_classical, 0
-        self.history.needed_from = partial(_needed, events, self.actions)
+        self.history.needed_from = partial(_atoms_tested_at, events, self.actions)
         for (time, phase), together in groupby(events, itemgetter(0, 1)):
             check_time()
             indexes = [event[2] for event in together]
@@ -116,7 +122,7 @@ class _PlanChecker:
             if position < len(events) and events[position][0] == time:
                 continued[tick] = position
             times.append(times[-1] + len(indexes) if counts_steps else time)
-            self._happen(tick, time, phase, indexes)
+            self._execute_tick(tick, time, phase, indexes)
             tick += 1
         return tick
 
@@ -128,16 +134,16 @@ class _PlanChecker:
                 events.append((step.end, _ENDS if step.duration else _INSTANT_ENDS, index))
         return sorted(events)
 
-    def _happen(self, tick: int, time: Time, phase: int, indexes: list[int]) -> None:
+    def _execute_tick(self, tick: int, time: Time, phase: int, indexes: list[int]) -> None:
         """Test everything that happens at one tick against the same state, and then apply it."""
         group: list[tuple[Happening, list[Change]]] = []
-        started: dict[int, Action] = {}
+        to_test: dict[int, Action] = {}  # The steps whose invariants are due for a test.
         for index in indexes:
             if phase == _TIMED_LITERALS:
-                self.timed.append(
-                    (Happening(tick, time, None, START), self.task.timed[index].literal)
-                )
-                group.append((self.timed[-1][0], [self.timed[-1][1]]))
+                happening = Happening(tick, time, None, START)
+                literal = self.task.timed[index].literal
+                self.timed.append((happening, literal))
+                group.append((happening, [literal]))
                 continue
             happening = Happening(tick, time, index, START if phase == _STARTS else END)
             (self.starts if phase == _STARTS else self.ends)[index] = happening
@@ -150,19 +156,20 @@ class _PlanChecker:
             if action.conditions[OVER_ALL] and self.plan.steps[index].duration:
                 self._watch(index, action, phase == _STARTS)
                 if phase == _STARTS:
-                    started[index] = action
+                    to_test[index] = action
         if self.epsilon or len(group) > 1:
             self._find_clashes(group)
         changed = self._apply(group)
-        if self.unseen:
-            changed, self.unseen = self.unseen + changed, []
+        if self.deferred:
+            changed, self.deferred = self.deferred + changed, []
         for atom in changed:
             if watching := self.watchers.get(atom):
                 if self.history.is_fleeting(atom, tick):
-                    self.unseen.append(atom)
+                    self.deferred.append(atom)
                 else:
-                    started |= watching
-        for index, action in started.items():
+                    to_test |= watching
+        for index, action in to_test.items():
+            # A happening sees the state before its tick, and an invariant needs the one after.
             during = Happening(tick + 1, time, index, OVER_ALL)
             self.diagnosis.conditions(action.conditions[OVER_ALL], during, self.starts[index].tick)
 
@@ -174,9 +181,12 @@ class _PlanChecker:
             self.diagnosis.conditions(conditions, happening)
 
     def _watch(self, index: int, action: Action, begin: bool) -> None:
-        if (atoms := self.watched.get(id(action))) is None:
+        """Start, or stop, retesting a step's invariants whenever an atom that they read changes."""
+        if (atoms := self.invariant_atoms.get(id(action))) is None:
             read = (atom for condition in action.conditions[OVER_ALL] for atom in condition.atoms())
-            atoms = self.watched[id(action)] = [a for a in read if not self.task.is_static(a[0])]
+            atoms = self.invariant_atoms[id(action)] = [
+                a for a in read if not self.task.is_static(a[0])
+            ]
         for atom in atoms:
             if begin:
                 self.watchers.setdefault(atom, {})[index] = action
@@ -239,7 +249,7 @@ class _PlanChecker:
         return changed
 
     def _find_clashes(self, group: list[tuple[Happening, list[Change]]]) -> None:
-        """Without an epsilon, only what happens at one tick and really interferes is a clash."""
+        """Report happenings that interfere at one tick or, with an epsilon, within that time."""
         log = self.accesses if self.epsilon else AccessLog()
         for happening, changes in group:
             accesses = [(atom, Use.READ) for atom in self._reads(happening)]
@@ -256,6 +266,7 @@ class _PlanChecker:
             log.record(happening, accesses)
 
     def _reads(self, happening: Happening) -> set[Atom]:
+        """The atoms that a happening reads, for the test of interference."""
         action = None if happening.step is None else self.actions[happening.step]
         if not isinstance(action, Action):
             return set()
@@ -267,13 +278,15 @@ class _PlanChecker:
         return relied_on.union(action.other_inputs(happening.moment))
 
 
-def _needed(events: list[_Event], actions: list[Action | Undefined], first: int) -> set[Atom]:
+def _atoms_tested_at(
+    events: list[_Event], actions: list[Action | Undefined], first: int
+) -> set[Atom]:
     """What the conditions tested at one tick read, given the position of its first event."""
     time, phase, _ = events[first]
+    if phase == _TIMED_LITERALS:
+        return set()
     last = bisect_left(events, (time, phase + 1), first)
-    steps = (
-        () if phase == _TIMED_LITERALS else (actions[index] for _, _, index in events[first:last])
-    )
+    steps = (actions[index] for _, _, index in events[first:last])
     moment = START if phase == _STARTS else END
     conditions = (
         c for action in steps if isinstance(action, Action) for c in action.conditions[moment]
@@ -282,7 +295,7 @@ def _needed(events: list[_Event], actions: list[Action | Undefined], first: int)
 
 
 def _check_size(change: NumericEffect, value: Quantity) -> None:
-    """Exact arithmetic lets repeated multiplication outgrow any memory."""
+    """Refuse a value that is too large, as exact multiplication can outgrow any memory."""
     if value.numerator.bit_length() + value.denominator.bit_length() > limits.QUANTITY_BITS:
         cause = (
             f"the exact value of ({' '.join(change.atom)}) "

@@ -34,7 +34,7 @@ class Dependencies:
         self._reads: dict[Atom, list[Read]] = defaultdict(list)
         self._resets: dict[Atom, list[int]] = defaultdict(list)
         """The ticks at which an atom is set, whatever it was."""
-        self._entangled: set[Atom] = set()
+        self._needs_rerun: set[Atom] = set()
         """The atoms that shape effects or durations, or that a conditional effect sets or a
         constraint reads. Only running the plan again shows what a change to one does.
         """
@@ -44,7 +44,7 @@ class Dependencies:
         for goal in run.task.goals:
             self._read(Read(run.over, run.over, None, goal))
         for rule in run.task.hard_constraints:
-            self._entangled.update(rule.atoms())
+            self._needs_rerun.update(rule.atoms())
         for happening, change in run.timed:
             self._resets[change.atom].append(happening.tick)
         for reads in self._reads.values():
@@ -67,11 +67,11 @@ class Dependencies:
             if moment is not Moment.OVER_ALL or self._run.plan.steps[index].duration:
                 for condition in action.conditions[moment]:
                     self._read(Read(first, last, index, condition))
-            self._entangled.update(action.other_inputs(moment))
+            self._needs_rerun.update(action.other_inputs(moment))
             for effect in action.effects[moment]:
                 word = effect.change.word if isinstance(effect.change, NumericEffect) else "assign"
                 if effect.guards or word.startswith("scale"):
-                    self._entangled.add(effect.change.atom)
+                    self._needs_rerun.add(effect.change.atom)
                 elif word == "assign":
                     self._resets[effect.change.atom].append(first)
 
@@ -80,13 +80,14 @@ class Dependencies:
             self._reads[atom].append(read)
 
     def mentions(self, atom: Atom) -> bool:
+        """Whether the atom's value could matter to the run."""
         written = atom in self._run.history.writes and atom[0] in self._run.task.domain.functions
-        return written or atom in self._reads or self._is_entangled(atom)
+        return written or atom in self._reads or self._requires_rerun(atom)
 
-    def _is_entangled(self, atom: Atom) -> bool:
-        return atom in self._entangled or atom[0] in self._run.task.indirect
+    def _requires_rerun(self, atom: Atom) -> bool:
+        return atom in self._needs_rerun or atom[0] in self._run.task.indirect
 
-    def _since(self, fact: Fact) -> int:
+    def _first_tick(self, fact: Fact) -> int:
         """The first tick that sees the fact. A timed fact comes after ends, and before starts."""
         if fact.time is None:
             return 1
@@ -94,11 +95,12 @@ class Dependencies:
         return self._moments[position][2] if position < len(self._moments) else self._run.over
 
     def expected(self, fact: Fact) -> Value:
-        return self._run.history.before(self._since(fact))(fact.atom)
+        """The value that the run gives the fact's atom, when the fact would take effect."""
+        return self._run.history.before(self._first_tick(fact))(fact.atom)
 
-    def _exposed(self, fact: Fact) -> Iterator[Read]:
-        """The reads that would see the fact, cut to the ticks before its atom is next set."""
-        since, resets = self._since(fact), self._resets.get(fact.atom, [])
+    def _affected_reads(self, fact: Fact) -> Iterator[Read]:
+        """The reads that would see the fact, limited to the ticks before its atom is next set."""
+        since, resets = self._first_tick(fact), self._resets.get(fact.atom, [])
         position = bisect_left(resets, since)
         until = resets[position] if position < len(resets) else self._run.over
         reads = self._reads.get(fact.atom, [])
@@ -109,6 +111,7 @@ class Dependencies:
     def broken(self, fact: Fact) -> Iterator[Read]:
         """The conditions that the fact itself makes false."""
         history, atom, was = self._run.history, fact.atom, self.expected(fact)
+        # Until it is next assigned, a fluent only increases and decreases, so the offset persists.
         shift = (
             fact.value - was
             if type(fact.value) is not bool and fact.value is not None and was is not None
@@ -120,7 +123,7 @@ class Dependencies:
             value = fact.value if shift is None else (old(atom) or 0) + shift
             return lambda each: value if each == atom else old(each)
 
-        for read in self._exposed(fact):
+        for read in self._affected_reads(fact):
             first, last, _, condition = read
             ticks = history.states_of(set(condition.atoms()), first - 1, last)
             if not all(condition.holds(state(tick + 1)) for tick in ticks):
@@ -131,13 +134,12 @@ class Dependencies:
         was = self.expected(fact)
         if was == fact.value or not self.mentions(fact.atom):
             return True
-        if self._is_entangled(fact.atom) or (was is None and fact.value is not True):
+        if self._requires_rerun(fact.atom) or (was is None and fact.value is not True):
             return None
         if any(self.broken(fact)):
             return False
         # A disjunction may now rest on another fact, which another step changes just then.
-        return (
-            True
-            if all(isinstance(r.condition, Literal | Comparison) for r in self._exposed(fact))
-            else None
+        simple = all(
+            isinstance(r.condition, Literal | Comparison) for r in self._affected_reads(fact)
         )
+        return True if simple else None

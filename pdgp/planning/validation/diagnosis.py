@@ -22,7 +22,10 @@ from pdgp.support.wording import listed
 
 
 class Diagnosis:
-    """The checker reports to this as it goes; `history.now` is the state that it speaks of."""
+    """Collects the faults that the checker reports, and links each consequence to its root fault.
+
+    The checker calls it during the run, so `history.now` is the state in which a fault arises.
+    """
 
     def __init__(self, plan: Plan, domain: Domain, history: History) -> None:
         self._plan = plan
@@ -32,11 +35,16 @@ class Diagnosis:
         self._faults: list[Fault] = []
         self._reported: set[Hashable] = set()
         self._roots: dict[Hashable, int] = {}
+        """The index of the first fault with each `same` key: see `_add`."""
         self._failed: dict[int | None, int] = {}
+        """The root fault of each step that has failed."""
         self._undefined: dict[str, tuple[int, Atom]] = {}
+        """For each object, and "" for any, the last undefined step's root fault and call."""
         self._false: dict[int, Formula] = {}
+        """The false conditions that may yet turn out to be mistimed, by their fault's index."""
 
     def undefined(self, at: Happening, why: Undefined) -> None:
+        """Report a step that is not an instance of any action."""
         assert at.step is not None
         call = self._plan.steps[at.step].call
         root = self._add(
@@ -45,6 +53,7 @@ class Diagnosis:
         self._undefined.update(dict.fromkeys(("", *call[1:]), (root, call)))
 
     def duration(self, at: Happening, bound: Comparison) -> None:
+        """Report a step whose duration breaks a bound."""
         assert at.step is not None
         duration, allowed = self._plan.steps[at.step].duration, bound.right.value(self._history.now)
         atoms = tuple(bound.right.atoms())
@@ -63,10 +72,11 @@ class Diagnosis:
             problem,
             atoms,
             same=same,
-            follows=self._blame(atoms, at),
+            follows=self._root_cause(atoms, at),
         )
 
     def incomputable(self, at: Happening, update: NumericEffect) -> None:
+        """Report a numeric effect that reads a fluent with no value, or divides by zero."""
         atoms = tuple(update.inputs())
         missing = [show_atom(atom) for atom in atoms if self._history.now(atom) is None]
         why = f"{missing[0]} has no value" if missing else "it divides by zero"
@@ -75,7 +85,7 @@ class Diagnosis:
         )
 
     def undecidable(self, at: Happening, guard: Formula) -> None:
-        """The condition of a conditional effect is undefined."""
+        """Report a conditional effect whose condition is undefined."""
         atoms = tuple(dict.fromkeys(guard.grounds(self._history.now)))
         problem = (
             f"has an effect that depends on {guard}, but {self._words.cause(guard, atoms, at.tick)}"
@@ -83,6 +93,7 @@ class Diagnosis:
         self._add(FaultKind.FALSE_CONDITION, at, str(guard), problem, atoms, same=problem)
 
     def changed_twice(self, at: Happening, atom: Atom) -> None:
+        """Report a step that changes one fluent twice, in ways that do not commute."""
         problem = f"changes {show_atom(atom)} twice at once, and not only by increase or decrease"
         self._add(FaultKind.EFFECT_CLASH, at, show_atom(atom), problem, (atom,), same=problem)
 
@@ -106,6 +117,8 @@ class Diagnosis:
     def clash(
         self, atom: Atom, later: tuple[Happening, Use], earlier: tuple[Happening, Use]
     ) -> None:
+        """Report two happenings that interfere over an atom."""
+        # The fault goes to a step rather than a timed literal, and to the reader if there is one.
         if later[0].step is None or (earlier[1] is Use.READ and earlier[0].step is not None):
             later, earlier = earlier, later
         (at, use), (other, other_use) = later, earlier
@@ -115,10 +128,8 @@ class Diagnosis:
                 if Use.READ in (use, other_use)
                 else FaultKind.EFFECT_CLASH
             )
-            name, when = (
-                show_atom(atom),
-                "just as" if at.time == other.time else "too close to when",
-            )
+            name = show_atom(atom)
+            when = "just as" if at.time == other.time else "too close to when"
             problem = (
                 f"{use.value} {name} {when} {self._words.happening(other)} {other_use.value} it"
             )
@@ -127,7 +138,7 @@ class Diagnosis:
     def conditions(
         self, conditions: Iterable[Formula], at: Happening, began: int | None = None
     ) -> None:
-        """Report those that are false, or true only thanks to a step that failed.
+        """Report the conditions that are false, or true only thanks to a step that failed.
 
         For an invariant, `began` is the tick at which its step started.
         """
@@ -154,14 +165,20 @@ class Diagnosis:
         cause = self._words.cause(condition, atoms, at.tick)
         if isinstance(condition, OneChoice):
             met = sum(part.holds(self._history.now) for part in condition.parts)
-            cause = f"{met} do" if met else f"none does: {cause}" if atoms else "none does"
+            if met:
+                cause = f"{met} do"
+            elif atoms:
+                cause = f"none does: {cause}"
+            else:
+                cause = "none does"
         problem = f"{self._needs(condition, at)}, but {cause}"
-        follows = self._blame(atoms, at)
+        follows = self._root_cause(atoms, at)
         if kind is FaultKind.FALSE_CONDITION:
             self._false[len(self._faults)] = condition
         self._add(kind, at, str(condition), problem, atoms, culprit, (condition, culprit), follows)
 
     def _check_support(self, condition: Formula, at: Happening) -> None:
+        """Report a true condition that rests on the effect of a step that failed."""
         if isinstance(condition, Comparison):  # A failed step's share in an amount may not matter.
             return
         for atom in condition.grounds(self._history.now):
@@ -183,7 +200,7 @@ class Diagnosis:
             return f"needs {condition}"
         return f"needs {condition} as its {CONDITION_NAMES[at.moment]}"
 
-    def _blame(self, atoms: Iterable[Atom], at: Happening) -> int | None:
+    def _root_cause(self, atoms: Iterable[Atom], at: Happening) -> int | None:
         """The root fault that may explain these atoms' values, if there is one."""
         for atom in atoms:
             write = self._history.last_write(atom, at.tick)
@@ -238,8 +255,10 @@ class Diagnosis:
         return root
 
     def faults(self) -> tuple[Fault, ...]:
-        """All faults, once the run is over. A false condition that holds at another time is
-        mistimed.
+        """All faults, once the run is over.
+
+        Only then is it known whether a false condition holds at some other time, which makes its
+        fault `MISTIMED`.
         """
         holds_sometime = cache(lambda formula: self._history.first_when(formula, True) is not None)
         for index, condition in self._false.items():

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import localcontext
 
-from pdgp.planning.pddl.actions import Action, Moment, NumericEffect
-from pdgp.planning.pddl.formulas import Comparison, State
+from pdgp.planning.pddl.actions import Action, Effect, Moment, NumericEffect
+from pdgp.planning.pddl.formulas import Comparison, State, Value
 from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.tasks import Task
+from pdgp.support.atoms import Atom
 from pdgp.support.numbers import EXACT, TOLERANCE, Quantity, Time, quantity_of, to_time
 
-_SLACK = quantity_of(TOLERANCE)
+_DEFAULT_TOLERANCE = quantity_of(TOLERANCE)
 
 
-def allows(bound: Comparison, state: State, tolerance: Quantity = _SLACK) -> bool:
+def allows(bound: Comparison, state: State, tolerance: Quantity = _DEFAULT_TOLERANCE) -> bool:
     """Whether a ground action's duration meets one of its bounds, within the tolerance."""
     actual, limit = bound.left.value(state), bound.right.value(state)
     if actual is None or limit is None:
@@ -57,18 +59,20 @@ def scheduled(task: Task, plan: Plan) -> Plan:
             ):
                 duration = to_time(max(0, duration_range(a, state.get)[0]))
             step = steps[index] = Step(step.call, clock if sequential else step.start, duration)
-            # Only the fluents matter to later durations, so only they are followed.
+            # Two starts at one instant would be simultaneous, so an instantaneous step needs a gap.
             clock = step.end if step.duration else step.end + TOLERANCE
+            # Only the fluents matter to later durations, so only they are followed.
             if isinstance(action := task.instance(step), Action):
                 for moment in (Moment.START, Moment.END):
-                    updates = [e.change for e in action.effects[moment] if not e.guards]
-                    state.update(
-                        {
-                            change.atom: change.result(
-                                state.get(change.atom), change.amount.value(state.get)
-                            )
-                            for change in updates
-                            if isinstance(change, NumericEffect)
-                        }
-                    )
+                    state.update(_new_values(action.effects[moment], state.get))
     return Plan(tuple(steps), plan.timed or sequential)
+
+
+def _new_values(effects: Iterable[Effect], state: State) -> dict[Atom, Value]:
+    """The values that the unconditional numeric effects among these give their fluents."""
+    changes = (effect.change for effect in effects if not effect.guards)
+    return {
+        change.atom: change.result(state(change.atom), change.amount.value(state))
+        for change in changes
+        if isinstance(change, NumericEffect)
+    }

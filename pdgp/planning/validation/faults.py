@@ -11,7 +11,7 @@ from pdgp.planning.pddl.formulas import Formula, Literal, Modality, Temporal
 from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.tasks import Domain, show_value
 from pdgp.planning.validation.history import Happening, History
-from pdgp.planning.validation.trajectory import Ruled
+from pdgp.planning.validation.trajectory import ConstraintOutcome
 from pdgp.support.atoms import Atom, show_atom
 from pdgp.support.numbers import Time, show
 
@@ -51,11 +51,11 @@ class Fault(Struct, frozen=True):
     follows: int | None = None
     """The index of the root fault that this is a consequence of; None for a root fault."""
     repeats: bool = False
-    """Whether it is that root fault over again, at another step."""
+    """Whether this is the same fault as its root, at another step."""
 
 
 class Narrator:
-    """Words for the steps and states of one run."""
+    """Describes the steps, happenings and states of one run in words, for messages."""
 
     def __init__(self, plan: Plan, domain: Domain, history: History) -> None:
         self._plan = plan
@@ -111,20 +111,20 @@ class Narrator:
         return " and ".join(causes) + more if causes else "it can never hold"
 
     def moment(self, rule: Temporal, tick: int) -> str:
-        """When the state after a tick began, by the change that matters to a constraint."""
+        """Name the last change, up to this tick, to an atom that a constraint reads."""
         writes = filter(None, (self._history.last_write(atom, tick + 1) for atom in rule.atoms()))
         latest = max((write.happening for write in writes), key=lambda h: h.tick, default=None)
         return f"after {self.happening(latest)}" if latest else "in the initial state"
 
-    def ruling(self, rule: Temporal, ruled: Ruled) -> str:
+    def ruling(self, rule: Temporal, outcome: ConstraintOutcome) -> str:
         """Why a trajectory constraint is met, or is not."""
         first, second, times = rule.parts[0], rule.parts[-1], list(map(show, rule.times))
-        if ruled.tick is None:
-            return f"{rule} is met" if ruled.truth else f"{first} never holds"
-        when = self.moment(rule, ruled.tick)
-        if ruled.truth is None:
+        if outcome.tick is None:
+            return f"{rule} is met" if outcome.truth else f"{first} never holds"
+        when = self.moment(rule, outcome.tick)
+        if outcome.truth is None:
             return f"{rule} reads an undefined amount {when}"
-        if ruled.truth:
+        if outcome.truth:
             return f"{first} holds {when}"
         match rule.word:
             case Modality.WITHIN:
@@ -136,5 +136,5 @@ class Narrator:
             case Modality.SOMETIME_AFTER | Modality.ALWAYS_WITHIN:
                 limit = f" within {times[0]}" if times else ""
                 return f"{first} holds {when}, and {second} does not follow{limit}"
-        atoms = tuple(dict.fromkeys(first.grounds(self._history.before(ruled.tick + 1))))
-        return self.cause(first, atoms, ruled.tick + 1, named=True)
+        atoms = tuple(dict.fromkeys(first.grounds(self._history.before(outcome.tick + 1))))
+        return self.cause(first, atoms, outcome.tick + 1, named=True)

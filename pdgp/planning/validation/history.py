@@ -46,9 +46,9 @@ class History:
         self.times = [Time(0)]
         """The time of each tick. In a classical plan, time is the number of steps taken."""
         self.continued: dict[int, int] = {}
-        """For a tick that another follows at the same instant, where that one's events begin."""
+        """For each tick that is not the last of its instant, where the next one's events begin."""
         self.needed_from: Callable[[int], set[Atom]] = lambda position: set()
-        """The checker's way to tell what those events' conditions read. It is seldom needed."""
+        """Gives the atoms that those events test. The checker sets it, and it is called lazily."""
         self._needed: dict[int, set[Atom]] = {}
 
     def write(self, atom: Atom, value: Value, happening: Happening) -> bool:
@@ -75,6 +75,8 @@ class History:
         return writes[position] if position < len(writes) else None
 
     def before(self, tick: int) -> State:
+        """The state just before a tick."""
+
         def state(atom: Atom) -> Value:
             write = self.last_write(atom, tick)
             return write.value if write else self.initial.get(atom)
@@ -88,7 +90,7 @@ class History:
         return {atom: value for atom in atoms if (value := state(atom)) is not None}
 
     def until(self, tick: int) -> History:
-        """A copy of all that happened before `tick`, which can go on differently."""
+        """A copy of the changes before `tick`, from which a different run can continue."""
         copy = History(self.initial)
         for atom, writes in self.writes.items():
             if earlier := writes[: bisect_left(writes, tick, key=_TICK)]:
@@ -105,7 +107,7 @@ class History:
         return sorted(ticks)
 
     def is_fleeting(self, atom: Atom, tick: int) -> bool:
-        """Whether a change made at this tick goes unseen until the next.
+        """Whether invariants and constraints do not see a change at this tick until a later one.
 
         No state lies between the ends and the starts of one instant, so a clean handover leaves no
         gap. But a start that needs what an end has just done does come after it: a lorry that
@@ -118,7 +120,11 @@ class History:
     def states_of(
         self, atoms: Iterable[Atom], first: int = 0, last: int | None = None
     ) -> list[int]:
-        """The tick `first`, and those up to `last` after which these atoms are seen to differ."""
+        """The ticks that begin each state of these atoms that invariants and constraints can see.
+
+        They are `first`, and each later tick before `last` that changes one. A fleeting change
+        counts from the tick at which it is seen.
+        """
         ticks = {first}
         for atom in atoms:
             for tick in self.changes([atom], first + 1, last):

@@ -12,15 +12,15 @@ from pdgp.support.atoms import Atom
 
 
 class Use(Enum):
-    """What a happening does with an atom."""
+    """What a happening does with an atom. Each value is the verb used in messages."""
 
     READ = "needs"
     ADD = "adds"
     DELETE = "deletes"
-    SHIFT = "changes"
+    SHIFT = "changes"  # By `increase` or `decrease`, which commute with each other.
     SET = "sets"
 
-    __hash__ = object.__hash__
+    __hash__ = object.__hash__  # Enum's own is written in Python, and so is slower.
 
     def clashes(self, other: Use) -> bool:
         """Whether the order of the two matters."""
@@ -31,13 +31,17 @@ Access = tuple[Atom, Use]
 
 
 def access_of(change: Change) -> Access:
+    """The atom that an effect changes, and how it uses it."""
     if isinstance(change, Literal):
         return change.atom, Use.ADD if change.positive else Use.DELETE
     return change.atom, Use.SHIFT if change.word in ADDITIVE else Use.SET
 
 
 class AccessLog:
-    """The latest happenings to use each atom in each way. Feed it happenings in order."""
+    """The latest happenings to use each atom in each way. Record happenings in order.
+
+    The latest by a different step is kept too, as a step does not interfere with itself.
+    """
 
     def __init__(self) -> None:
         self._latest: dict[Atom, dict[Use, tuple[Happening, Happening | None]]] = {}

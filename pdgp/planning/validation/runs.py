@@ -31,7 +31,7 @@ from pdgp.support.numbers import Quantity, Time, quantity_of
 
 
 class Support(NamedTuple):
-    """`atom` helps to make `condition` true, for a step or (None) for the goal.
+    """A causal link: `atom` helps to make `condition` true, for a step or (None) for the goal.
 
     `source` is what gave the atom its value: a happening, or None for the initial state.
     """
@@ -50,7 +50,7 @@ class Support(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run(Tabular):
-    """A plan played out in a task. Steps are known by their index in the plan."""
+    """The result of executing a plan in a task. Steps are known by their index in the plan."""
 
     task: Task
     plan: Plan
@@ -98,6 +98,7 @@ class Run(Tabular):
         yield from self._supports(None, Moment.END, self.task.goals, self.over)
 
     def value_of(self, support: Support) -> Value:
+        """The value that a support's atom has when the condition reads it."""
         return self.history.before(support.source.tick + 1 if support.source else 0)(support.atom)
 
     def fact_of(self, support: Support) -> str:
@@ -134,7 +135,7 @@ class Run(Tabular):
         return Trajectory(self.history, self.state)
 
     def preferences(self) -> Iterator[tuple[Preference, bool]]:
-        """Each instance of a preference, with whether it is met. A step's counts for each step."""
+        """Each instance of a preference, with whether it is met. An action's has one per step."""
         for each in self.task.preferences:
             yield each, self.satisfies(each.body)
         for index, action in enumerate(self.actions):
@@ -156,7 +157,11 @@ class Run(Tabular):
         return dict(Counter(each.name for each, met in self.preferences() if each.name and not met))
 
     def inputs(self, atoms: Iterable[Atom]) -> set[Atom]:
-        """These atoms, with those that a preference reads in place of its count of violations."""
+        """The fluents and facts behind these atoms.
+
+        An `is-violated` count gives way to the atoms that its preferences read, and counts of steps
+        are dropped.
+        """
         atoms = set(atoms)
         if names := set(filter(None, map(preference_counted, atoms))):
             bodies = (each.body for each, _ in self.preferences() if each.name in names)

@@ -16,7 +16,7 @@ NEVER = Time("Infinity")
 
 
 class Slack(NamedTuple):
-    """How much earlier and later a step's start and its end could each be."""
+    """How much earlier and later a step's start and own_accesses end could each be."""
 
     start_earlier: Time
     start_later: Time
@@ -39,7 +39,7 @@ def separation(run: Run) -> Time:
 
 
 def slacks(run: Run) -> list[Slack]:
-    """The room around each step of a valid plan."""
+    """The slack of each step of a valid plan."""
     events = [(happening, [access_of(literal)]) for happening, literal in run.timed]
     known: dict[tuple[int, Moment], list[Access]] = {}
     for happenings in (run.starts, run.ends):
@@ -60,6 +60,7 @@ def slacks(run: Run) -> list[Slack]:
 
 
 def accesses(action: Action, moment: Moment) -> list[Access]:
+    """The atoms that an action's start or end reads and changes. Invariants count for both."""
     reads = dict.fromkeys([*action.inputs(moment), *action.inputs(Moment.OVER_ALL)])
     return [
         *((atom, Use.READ) for atom in reads),
@@ -70,13 +71,16 @@ def accesses(action: Action, moment: Moment) -> list[Access]:
 def _distances(
     events: Iterable[tuple[Happening, list[Access]]], gap: Time
 ) -> dict[Happening, Time]:
-    """From each happening to the nearest one met before it that it does not commute with."""
-    ledger, distances = AccessLog(), {}
-    for happening, its in events:
-        rivals = {rival.time for _, _, rival in ledger.rivals(happening.step, its)}
+    """For each happening, the time to the nearest one before it in `events` that interferes.
+
+    `gap` is taken off, as that much must stay between them.
+    """
+    log, distances = AccessLog(), {}
+    for happening, own_accesses in events:
+        rivals = {rival.time for _, _, rival in log.rivals(happening.step, own_accesses)}
         nearest = min((abs(happening.time - time) for time in rivals), default=NEVER)
         distances[happening] = max(Time(0), nearest - gap)
-        ledger.record(happening, its)
+        log.record(happening, own_accesses)
     return distances
 
 

@@ -14,39 +14,41 @@ from pdgp.planning.pddl.formulas import Connective, Formula, Modality, State, Te
 from pdgp.planning.validation.history import History
 from pdgp.support.numbers import EXACT, Time
 
-M = Modality
 _FOR_EVER = Time("Infinity")
 
 
-class Ruled(NamedTuple):
-    """Whether a constraint is met, or None if that rests on an undefined fluent."""
+class ConstraintOutcome(NamedTuple):
+    """Whether a constraint is met. `truth` is None if that depends on an undefined fluent."""
 
     truth: bool | None
     tick: int | None = None
-    """The tick after which the state that shows it holds, if one does. 0 is the initial state."""
+    """The tick that begins the deciding state, if one state decides. 0 is the initial state."""
 
 
 class _Sample(NamedTuple):
+    """The truth of a constraint's first and last conditions, from a tick to the next sample."""
+
     tick: int
     time: Time
     first: bool
     second: bool
-    """Whether the constraint's first and last conditions hold from this time on."""
 
 
 class Trajectory:
+    """Evaluates trajectory constraints on the sequence of states of one run."""
+
     def __init__(self, history: History, state: Callable[[int], State]) -> None:
         """`state` gives the state just before a tick."""
         self._history, self._state = history, state
-        self._ruled: dict[Temporal, Ruled] = {}
+        self._outcomes: dict[Temporal, ConstraintOutcome] = {}
 
     def truth(self, rule: Formula, tick: int) -> bool | None:
         """A bound rule's truth. Outside any temporal operator, it is read just before `tick`."""
         if isinstance(rule, Connective):
             return rule.settle(lambda part: self.truth(part, tick))[0]
-        return (
-            self.ruling(rule).truth if isinstance(rule, Temporal) else rule.truth(self._state(tick))
-        )
+        if isinstance(rule, Temporal):
+            return self.ruling(rule).truth
+        return rule.truth(self._state(tick))
 
     def deciding(self, rule: Formula, tick: int) -> Iterator[Formula]:
         """The smallest parts of a rule that give it its truth."""
@@ -56,19 +58,20 @@ class Trajectory:
         else:
             yield rule
 
-    def ruling(self, rule: Temporal) -> Ruled:
-        if rule not in self._ruled:
-            self._ruled[rule] = self._rule_on(rule)
-        return self._ruled[rule]
+    def ruling(self, rule: Temporal) -> ConstraintOutcome:
+        """Whether a temporal constraint is met, and the state that shows it."""
+        if rule not in self._outcomes:
+            self._outcomes[rule] = self._evaluate(rule)
+        return self._outcomes[rule]
 
-    def _rule_on(self, rule: Temporal) -> Ruled:
+    def _evaluate(self, rule: Temporal) -> ConstraintOutcome:
         ticks = self._history.states_of(set(rule.atoms()))
         truths = [[part.truth(self._state(tick + 1)) for part in rule.parts] for tick in ticks]
         # An undefined condition leaves the answer standing only if either truth would give it.
         guesses = [
             (False, True) if None in column else (False,) for column in zip(*truths, strict=True)
         ]
-        rulings = []
+        outcomes = []
         for guess in product(*guesses):
             filled = (
                 [g if t is None else t for t, g in zip(row, guess, strict=True)] for row in truths
@@ -77,32 +80,42 @@ class Trajectory:
                 _Sample(tick, self._history.times[tick], row[0], row[-1])
                 for tick, row in zip(ticks, filled, strict=True)
             ]
-            rulings.append(_monitor(rule, samples))
-        if len({each.truth for each in rulings}) == 1:
-            return rulings[0]
-        return Ruled(None, next(t for t, row in zip(ticks, truths, strict=True) if None in row))
+            outcomes.append(_monitor(rule, samples))
+        if len({each.truth for each in outcomes}) == 1:
+            return outcomes[0]
+        return ConstraintOutcome(
+            None, next(t for t, row in zip(ticks, truths, strict=True) if None in row)
+        )
 
 
-def _monitor(rule: Temporal, samples: Sequence[_Sample]) -> Ruled:
+def _monitor(rule: Temporal, samples: Sequence[_Sample]) -> ConstraintOutcome:
+    """Apply a temporal operator's definition to the samples of a run."""
+    # `sometime`, `sometime-after` and `hold-after` are their timed forms with no time limit.
     times = (*rule.times, _FOR_EVER)
-    if rule.word is M.AT_END:
-        return Ruled(samples[-1].first, samples[-1].tick)
-    if rule.word in (M.SOMETIME, M.WITHIN):
+    if rule.word is Modality.AT_END:
+        return ConstraintOutcome(samples[-1].first, samples[-1].tick)
+    if rule.word in (Modality.SOMETIME, Modality.WITHIN):
         met = next((each for each in samples if each.first), None)
-        return Ruled(False) if met is None else Ruled(met.time <= times[0], met.tick)
+        return (
+            ConstraintOutcome(False)
+            if met is None
+            else ConstraintOutcome(met.time <= times[0], met.tick)
+        )
     match rule.word:
-        case M.ALWAYS:
-            breach = next((each for each in samples if not each.first), None)
-        case M.HOLD_DURING | M.HOLD_AFTER:
-            breach = _lapse(samples, times[0], times[1])
-        case M.AT_MOST_ONCE:
-            breach = _second_time(samples)
-        case M.SOMETIME_BEFORE:
+        case Modality.ALWAYS:
+            violation = next((each for each in samples if not each.first), None)
+        case Modality.HOLD_DURING | Modality.HOLD_AFTER:
+            violation = _lapse(samples, times[0], times[1])
+        case Modality.AT_MOST_ONCE:
+            violation = _second_time(samples)
+        case Modality.SOMETIME_BEFORE:
             earliest = next((each for each in samples if each.first or each.second), None)
-            breach = earliest if earliest and earliest.first else None
+            violation = earliest if earliest and earliest.first else None
         case _:
-            breach = _unanswered(samples, times[0])
-    return Ruled(True) if breach is None else Ruled(False, breach.tick)
+            violation = _unanswered(samples, times[0])
+    return (
+        ConstraintOutcome(True) if violation is None else ConstraintOutcome(False, violation.tick)
+    )
 
 
 def _lapse(samples: Sequence[_Sample], start: Time, end: Time) -> _Sample | None:
@@ -113,12 +126,13 @@ def _lapse(samples: Sequence[_Sample], start: Time, end: Time) -> _Sample | None
 
 
 def _second_time(samples: Sequence[_Sample]) -> _Sample | None:
+    """The state in which the condition comes true for the second time."""
     rises = [now for n, now in enumerate(samples) if now.first and not (n and samples[n - 1].first)]
     return rises[1] if len(rises) > 1 else None
 
 
 def _unanswered(samples: Sequence[_Sample], limit: Time) -> _Sample | None:
-    """The first state with the first condition that the second does not follow in time."""
+    """The first state with the first condition that the second does not follow within `limit`."""
     waiting = None
     for each in samples:
         waiting = waiting or (each if each.first else None)

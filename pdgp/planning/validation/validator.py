@@ -1,4 +1,4 @@
-"""Checking a plan, from files."""
+"""The entry points for validating a plan, from files or from objects."""
 
 from __future__ import annotations
 
