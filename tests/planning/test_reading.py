@@ -260,3 +260,45 @@ def test_unified_plannings_objects():
     assert pdgp.evaluate(scenario).recommended == "good"
     with pytest.raises(pdgp.InputError, match="needs a unified-planning problem"):
         pdgp.validate_plan(pdgp.task_from_unified_planning(problem), good)
+
+
+FOUND = "; Plan found with metric 2\n0: (go a b) [1]\n1.001: (go b c) [1]\n"
+
+
+@pytest.mark.filterwarnings("ignore::pdgp.Notice")
+@pytest.mark.parametrize(
+    "text",
+    [
+        FOUND + "^C\n",
+        FOUND + "Killed\n",
+        FOUND + "user@laptop:~/pddl$ \n",
+        FOUND + "[INFO] [17.1] [executor_client]: Plan Succeeded\n",
+        FOUND + "> get problem predicates\n(at a)\n",
+        "Solution Found\n0: (go a b) [1]\n1.001: (go b c) [1]\n",
+        "  ff: found legal plan as follows\n  step 0: GO A B\n  1: GO B C\n",
+        "1. (go a b)\n2. (go b c)\n",
+    ],
+)
+def test_what_surrounds_a_pasted_plan_is_no_part_of_it(text):
+    assert [step.text for step in pdgp.parse_plan(text).steps] == ["(go a b)", "(go b c)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Plan:\n(go a b)\n\ngo b c\n", "cannot read a step"),
+        (FOUND + "\ngo c d)\n", "an opening bracket is missing"),
+        ("0: (go a x) [5]\n" + FOUND, "steps above it too"),
+        ("plan:\n> get problem predicates\n(at a)\n", "no plan follows"),
+        ("; Plan found with metric 0.5\n", "no plan follows"),
+        ("Found Plan:\n0.0: (go a b)\n\nPlan-Length:2\n", "counts 2 steps"),
+        ("Found Plan:\n0: (go a b)\n0: -----waiting---- [15.0]\n", "PDDL+ process"),
+        ("Solution found!\ngo a b (1)\n", "cut short"),
+        (";; Problem unsolvable!\n", "found no plan"),
+        ("Loading the domain\n(go a b)\n", "keep only the steps"),
+    ],
+)
+def test_a_log_is_never_misread_in_silence(text, cause):
+    with pytest.raises(pdgp.InputError) as refusal:
+        pdgp.parse_plan(text)
+    assert cause in str(refusal.value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from contextlib import suppress
 from itertools import groupby
@@ -12,6 +13,7 @@ from pdgp.planning.pddl.step_lines import (
     dialect_of,
     lines_of,
     plan_of,
+    unreadable,
     without_comments,
 )
 from pdgp.support.errors import InputError, Notice
@@ -44,7 +46,11 @@ def parse_plan(source: Source | str) -> Plan:
 
         if (announced := plan_in_log(source)) is not None:
             return announced
-    return plan_of(source, without_comments(lines_of(text)))
+    lines = without_comments(lines_of(text))
+    if lines and not re.search(r"\(|^\s*[0-9]", lines[0].text) and not dialect_of(lines[0].text):
+        hint = "write '(action arguments)'; from a log that pdgp does not know, keep only the steps"
+        raise unreadable(source, lines[0], STANDARD_STEP, hint)
+    return plan_of(source, lines)
 
 
 def last_plan_in(log: str) -> Plan | None:

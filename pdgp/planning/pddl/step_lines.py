@@ -24,13 +24,15 @@ STANDARD_STEP = re.compile(
     re.VERBOSE,
 )
 _FF = re.compile(rf"\s*+(?:step\s++)?(?P<number>[0-9]{{1,9}}):\s*+{_CALL}\s*+(?:;.*)?$")
-_FAST_DOWNWARD = re.compile(rf"\s*+{_CALL}\s++\([0-9]++\)\s*+$")
+FAST_DOWNWARD_STEP = re.compile(rf"\s*+{_CALL}\s++\([0-9]++\)\s*+$")
 _PLANSYS2 = re.compile(rf"\s*+(?P<start>{_NUMBER})\s++\({_CALL}\)\s++(?P<duration>{_NUMBER})\s*+$")
+_NUMBERED = re.compile(rf"\s*+[0-9]{{1,9}}[.)]\s*+\(\s*+{_CALL}\s*+\)\s*+(?:;.*)?$")
 _DIALECTS = {
     STANDARD_STEP: "write 'START: (action arguments) [DURATION]' or just '(action arguments)'",
     _FF: "the steps before it are written 'NUMBER: action arguments'",
-    _FAST_DOWNWARD: "the steps before it are written 'action arguments (COST)'",
+    FAST_DOWNWARD_STEP: "the steps before it are written 'action arguments (COST)'",
     _PLANSYS2: "the steps before it are written 'START (action arguments) DURATION'",
+    _NUMBERED: "the steps before it are written 'NUMBER. (action arguments)'",
 }
 """Each format, with the hint for a line that departs from it."""
 
@@ -87,11 +89,14 @@ def plan_of(source: Source, lines: Sequence[Line]) -> Plan:
     return Plan(tuple(steps), timed)
 
 
-def unreadable(source: Source, line: Line, dialect: re.Pattern[str]) -> InputError:
+def unreadable(source: Source, line: Line, dialect: re.Pattern[str], hint: str = "") -> InputError:
     """The error for a line that is not a step, with the likeliest cause."""
-    code, cause, hint = line.text.partition(";")[0], "cannot read a step here", _DIALECTS[dialect]
+    code, cause = line.text.partition(";")[0], "cannot read a step here"
+    hint = hint or _DIALECTS[dialect]
     if stray := stray_character(code):
         cause, hint = stray
+    elif re.search("---+>?waiting", code):
+        cause, hint = "this plan waits on a PDDL+ process", "pdgp reads PDDL up to version 3"
     elif surplus := code.count("(") - code.count(")"):
         cause += f": {'a closing' if surplus > 0 else 'an opening'} bracket is missing"
     elif comma := re.search(r"[0-9]+,[0-9]+", code):
