@@ -300,3 +300,58 @@ def test_what_has_no_meaning_is_refused_at_its_line(parts, more, words):
     with pytest.raises(pdgp.InputError) as refusal:
         task(parts, more=more)
     assert words in str(refusal.value) and refusal.value.place.line == 1
+
+
+WAITS = lasting("wait", "(f)", does="(at end (g))")
+
+
+@pytest.mark.parametrize(
+    ("plan", "others", "init"),
+    [
+        ("6: (wait)", "", "(at 5 (= (f) 3))"),
+        ("(set) | (wait)", action("set", does="(when (not (p)) (assign (f) 3))"), ""),
+        ("0: (set) | 4: (wait)", lasting("set", 2, does="(at end (assign (f) 3))"), ""),
+        (
+            "0: (up) | 1: (set) | 2: (wait)",
+            action("up", does="(assign (f) 3)") + lasting("set", 9, does="(at end (assign (f) 7))"),
+            "",
+        ),
+    ],
+)
+def test_a_missing_duration_is_worked_out_from_the_state_at_the_start(plan, others, init):
+    result = run(plan, WAITS + others, init=f"(= (f) 1) {init}")
+    assert result.valid
+    assert result.plan.steps[-1].duration == 3
+
+
+def test_at_most_once_is_undecided_if_an_undefined_condition_could_come_true_twice():
+    actions = action("a", does="(p)") + action("b", does="(q)")
+    rule = "(:constraints (at-most-once (or (and (> (f) 1) (not (q))) (q))))"
+    assert not run("(a) | (b)", actions, more=rule.replace("(not (q))", "(or (p) (not (p)))")).valid
+    assert run("(b)", actions, more=rule).valid
+
+
+def test_a_renamed_variable_does_not_capture_its_neighbour():
+    pairs = "(forall (?x ?x_) (r ?x ?x_))"
+    domain = f"(:predicates (r ?a ?b)) (:action a :parameters (?x) :precondition {pairs})"
+    problem = "(:domain d) (:objects o u) (:init (r o o) (r u u)) (:goal (and))"
+    read = pdgp.parse_problem(
+        f"(define (problem p) {problem})", pdgp.parse_domain(f"(define (domain d) {domain})")
+    )
+    assert not pdgp.validate_plan(read, pdgp.parse_plan("(a o)")).valid
+
+
+@pytest.mark.parametrize("step", ["(a)", "(a o)"])
+def test_preferences_count_whether_or_not_a_step_gives_its_vars(step):
+    needs = "(and (p ?x) (preference quiet (q)))"
+    domain = f"(:predicates (p ?x) (q)) (:action a :parameters () :vars (?x) :precondition {needs})"
+    problem = "(:domain d) (:objects o u) (:init (p o)) (:goal (and))"
+    read = pdgp.parse_problem(
+        f"(define (problem p) {problem})", pdgp.parse_domain(f"(define (domain d) {domain})")
+    )
+    assert pdgp.validate_plan(read, pdgp.parse_plan(step)).violations == {"quiet": 1}
+
+
+def test_a_second_metric_is_refused():
+    with pytest.raises(pdgp.InputError, match="second :metric"):
+        task("", more="(:metric minimize (f)) (:metric maximize (h))")

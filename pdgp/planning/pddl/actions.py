@@ -18,6 +18,7 @@ from pdgp.planning.pddl.formulas import (
     Formula,
     Literal,
     OneChoice,
+    Preference,
     Universe,
     Value,
     Variable,
@@ -155,7 +156,7 @@ class Action(Struct, frozen=True):
         """The ground action for a step that leaves out its `:vars`.
 
         Each case is one choice of objects for them. The precondition is that exactly one case
-        applies, and each case's effects become conditional on its own precondition.
+        applies, and each case's effects and preferences become conditional on its precondition.
         """
         choices = [self.bind(case, universe) for case in cases]
         needs = [Connective("and", each.conditions[Moment.START]) for each in choices]
@@ -165,8 +166,14 @@ class Action(Struct, frozen=True):
             for effect in each.effects[Moment.START]
         )
         names = " ".join(name for name, _ in self.parameters[-self.local :])
-        condition = OneChoice(names, tuple(needs))
-        return Action(self.name, (), False, (), ((condition,), (), ()), (effects, (), ()))
+        preferences = (
+            Preference(part.name, Connective("imply", (need, part.body)))
+            for need in needs
+            for part in need.parts
+            if isinstance(part, Preference)
+        )
+        conditions = (OneChoice(names, tuple(needs)), *preferences)
+        return Action(self.name, (), False, (), (conditions, (), ()), (effects, (), ()))
 
     def inputs(self, moment: Moment) -> Iterator[Atom]:
         """Every fact and fluent that the action may consult at that moment."""

@@ -214,6 +214,8 @@ class Derivations:
 
     def value(self, atom: Atom, state: State) -> Value:
         """A derived atom's value in a state: True, None for false, or `_UNDEFINED`."""
+        if not (rule := self._rule(atom)).subgoals:  # Evaluating it is cheaper than the cache.
+            return _UNDEFINED if (truth := rule.body.truth(state)) is None else truth or None
         if list(map(state, self._inputs)) != list(self._inputs.values()):
             self._inputs, self._values, self._derivation_order = {}, {}, {}
         if atom not in self._values:

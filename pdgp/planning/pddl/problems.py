@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from typing import Any, NamedTuple
 
 from lark import Token
@@ -71,9 +70,12 @@ def parse_problem(source: Source | str, domain: Domain) -> Task:
     goal, soft = _goal(words, goals[0])
     task = Task(domain, objects, {}, (), goal, None, tuple(constraints_in(words, tree)), soft)
     whole_run = replace(words, actions={}, preferences=preference_names(task))
-    for aim, of in islice(sections(tree, "metric"), 1):
+    for aim, of in sections(tree, "metric"):
         minimize = words.declared("aim", aim, ["minimize", "maximize"]) == "minimize"
-        task = replace(task, metric=Metric(minimize, whole_run.expression(of, {})))
+        metric = Metric(minimize, whole_run.expression(of, {}))
+        if task.metric not in (None, metric):
+            raise words.error(aim, "this is a second :metric", "keep one, or add the two together")
+        task = replace(task, metric=metric)
     return with_facts(task, facts.values())
 
 

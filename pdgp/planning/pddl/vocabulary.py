@@ -144,7 +144,7 @@ class Vocabulary:
             if (name := token.value) in fresh:
                 raise self.error(token, f"the parameter {name} is repeated", "rename one of them")
             unique = name
-            while unique in scope.values():
+            while unique in scope.values() or any(unique == new for new, _ in fresh.values()):
                 unique += "_"
             fresh[name] = (unique, self.type_names(types))
             self._variable_types[unique] = fresh[name][1]
@@ -306,6 +306,8 @@ class Vocabulary:
                 hint = "it goes in :constraints, a norm or a value's rule, and not within another"
                 raise self.error(word, f"{word} cannot be nested here", hint)
             cause = f"the arguments of {word} must be objects or variables"
+            if word == "when":
+                raise self.error(word, "when belongs in an effect", "in a condition, write imply")
             raise unsupported(self.source) or self.error(word, cause)
         modality = Modality(self.declared("operator", word, [*map(str, Modality), "uses"]))
         times, conditions = _ARITIES[modality]

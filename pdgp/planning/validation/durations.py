@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from decimal import localcontext
+from heapq import heappop, heappush
 
 from pdgp.planning.pddl.actions import Action, Effect, Moment, NumericEffect
 from pdgp.planning.pddl.formulas import Comparison, State, Value
@@ -48,9 +49,17 @@ def scheduled(task: Task, plan: Plan) -> Plan:
         return plan
     sequential = not plan.timed and any(durative)
     state, clock, steps = dict(task.initial), Time(0), list(plan.steps)
+    # What is yet to happen, by time. At one instant, ends come before timed literals.
+    pending = sorted(
+        (change.time, len(steps) + n, [Effect(change.literal)])
+        for n, change in enumerate(task.timed)
+    )
     with localcontext(EXACT):
         for index in sorted(range(len(steps)), key=lambda index: steps[index].start):
             step = steps[index]
+            start = clock if sequential else step.start
+            while pending and pending[0][0] <= start:
+                _apply(_applicable(heappop(pending)[2], Moment.END, state.get), state)
             duration = step.duration if durative[index] else None
             if (
                 duration is None
@@ -58,21 +67,32 @@ def scheduled(task: Task, plan: Plan) -> Plan:
                 and isinstance(a := task.instance(step), Action)
             ):
                 duration = to_time(max(0, duration_range(a, state.get)[0]))
-            step = steps[index] = Step(step.call, clock if sequential else step.start, duration)
+            step = steps[index] = Step(step.call, start, duration)
             # Two starts at one instant would be simultaneous, so an instantaneous step needs a gap.
             clock = step.end if step.duration else step.end + TOLERANCE
-            # Only the fluents matter to later durations, so only they are followed.
             if isinstance(action := task.instance(step), Action):
-                for moment in (Moment.START, Moment.END):
-                    state.update(_new_values(action.effects[moment], state.get))
+                at_end = _applicable(action.effects[Moment.END], Moment.START, state.get)
+                heappush(pending, (step.end, index, at_end))
+                _apply(_applicable(action.effects[Moment.START], Moment.START, state.get), state)
     return Plan(tuple(steps), plan.timed or sequential)
 
 
-def _new_values(effects: Iterable[Effect], state: State) -> dict[Atom, Value]:
-    """The values that the unconditional numeric effects among these give their fluents."""
-    changes = (effect.change for effect in effects if not effect.guards)
-    return {
-        change.atom: change.result(state(change.atom), change.amount.value(state))
-        for change in changes
-        if isinstance(change, NumericEffect)
-    }
+def _applicable(effects: Iterable[Effect], moment: Moment, state: State) -> list[Effect]:
+    """The effects that no guard stops at this moment. An invariant is tested with the end."""
+    return [
+        effect
+        for effect in effects
+        if all(guard.holds(state) for at, guard in effect.guards if bool(at) == bool(moment))
+    ]
+
+
+def _apply(effects: Iterable[Effect], state: dict[Atom, Value]) -> None:
+    """Make these changes, each worked out from the state before any. Adding beats deleting."""
+    new: dict[Atom, Value] = {}
+    for change in (effect.change for effect in effects):
+        if isinstance(change, NumericEffect):
+            old = new.get(change.atom, state.get(change.atom))
+            new[change.atom] = change.result(old, change.amount.value(state.get))
+        else:
+            new[change.atom] = change.positive or new.get(change.atom)
+    state.update(new)

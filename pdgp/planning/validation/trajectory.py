@@ -67,18 +67,12 @@ class Trajectory:
     def _evaluate(self, rule: Temporal) -> ConstraintOutcome:
         ticks = self._history.states_of(set(rule.atoms()))
         truths = [[part.truth(self._state(tick + 1)) for part in rule.parts] for tick in ticks]
-        # An undefined condition leaves the answer standing only if either truth would give it.
-        guesses = [
-            (False, True) if None in column else (False,) for column in zip(*truths, strict=True)
-        ]
+        # An undefined condition leaves the answer standing only if any truth would give it.
         outcomes = []
-        for guess in product(*guesses):
-            filled = (
-                [g if t is None else t for t, g in zip(row, guess, strict=True)] for row in truths
-            )
+        for columns in product(*(_extremes(rule, each) for each in zip(*truths, strict=True))):
             samples = [
-                _Sample(tick, self._history.times[tick], row[0], row[-1])
-                for tick, row in zip(ticks, filled, strict=True)
+                _Sample(tick, self._history.times[tick], first, second)
+                for tick, first, second in zip(ticks, columns[0], columns[-1], strict=True)
             ]
             outcomes.append(_monitor(rule, samples))
         if len({each.truth for each in outcomes}) == 1:
@@ -86,6 +80,19 @@ class Trajectory:
         return ConstraintOutcome(
             None, next(t for t, row in zip(ticks, truths, strict=True) if None in row)
         )
+
+
+def _extremes(rule: Temporal, truths: Sequence[bool | None]) -> list[list[bool]]:
+    """A condition's truths, with the undefined ones filled in as best and worst for the rule."""
+    if None not in truths:
+        return [list(map(bool, truths))]
+    if rule.word is not Modality.AT_MOST_ONCE:  # Every other operator is monotonic.
+        return [[guess if each is None else each for each in truths] for guess in (False, True)]
+    steady, flickering = [False], [False]
+    for each in truths:
+        steady.append(steady[-1] if each is None else each)
+        flickering.append(not flickering[-1] if each is None else each)
+    return [steady[1:], flickering[1:]]
 
 
 def _monitor(rule: Temporal, samples: Sequence[_Sample]) -> ConstraintOutcome:
