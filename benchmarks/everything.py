@@ -88,6 +88,7 @@ JOBS = {
     "questions": Job(*ONCE, "questions", "pdgp.questions()"),
     "validate": Job(*STEPS, "validate domain problem plan", f"pdgp.validate({PDDL})"),
     "plan": Job(*STEPS, "plan scenario --agent A -n 1", f'pdgp.plan_for({COURIERS}, "A", 1)'),
+    "propose": Job(*PLANS, "propose s.toml", f"pdgp.propose({SCENARIO})"),
     "plan-tdelp": Job(
         "goals",
         (2, 5, 50),

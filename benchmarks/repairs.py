@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pdgp
-from pdgp.planning.planners.external import kairos_planner
+from pdgp.planning.planners.kairos import kairos_planner
 from pdgp.planning.repair.repairs import changes
 
 SCENARIO = (

@@ -133,10 +133,16 @@ from .planning.pddl.unified import (
     plan_from_unified_planning as plan_from_unified_planning,
     task_from_unified_planning as task_from_unified_planning,
 )
-from .planning.planners.external import FoundPlans as FoundPlans, find_plans as find_plans
+from .planning.planners.asking import FoundPlans as FoundPlans, find_plans as find_plans
 from .planning.validation.faults import Fault as Fault
 from .planning.validation.runs import Run as Run, Support as Support
 from .planning.validation.validator import validate as validate, validate_plan as validate_plan
+from .proposing.conflicts import Conflict as Conflict
+from .proposing.proposals import (
+    Proposed as Proposed,
+    SearchOutcome as SearchOutcome,
+    propose as propose,
+)
 from .protocols.deliberation.moves import Speech as Speech, SpeechAct as SpeechAct
 from .protocols.deliberation.outcome import reply_framework as reply_framework
 from .protocols.deliberation.state import Deliberation as Deliberation

@@ -58,7 +58,7 @@ def api_tables():
 
 
 TOPICS = {
-    **dict.fromkeys(["scenario", "critique", "evaluation"], "Scenarios and verdicts"),
+    **dict.fromkeys(["scenario", "critique", "evaluation", "proposing"], "Scenarios and verdicts"),
     "planning": "PDDL and plans",
     "management": "Plan management",
     **dict.fromkeys(["abstract", "formats"], "Frameworks"),

@@ -17,7 +17,7 @@ from pdgp.support.errors import InputError, unknown
 _JOBS = {
     "Decide between plans": {
         "scenarios": ["evaluate", "critique", "compile", "init", "questions"],
-        "plans": ["validate", "plan"],
+        "plans": ["propose", "validate", "plan"],
     },
     "Build and repair plans": {"management": ["build", "update"]},
     "Explain and show": {"views": ["explain", "draw", "report"]},

@@ -11,7 +11,7 @@ import click
 
 import pdgp
 from pdgp.cli.failures import TIMED_OUT
-from pdgp.cli.options import json_option, planner_options, say, to_json
+from pdgp.cli.options import json_option, planner_options, say, show, to_json
 from pdgp.cli.process import searching, time_limit
 from pdgp.cli.sources import is_structure
 from pdgp.support.errors import InputError, Place
@@ -50,17 +50,23 @@ def build(
 
     from pdgp.management.structure import structure_text
     from pdgp.render.structures import structure_lines
+    from pdgp.render.verdicts import verdict_sentences
 
     check_new(output, save)
     with searching(search["timeout"]):
         managed = pdgp.manage(scenario, plan) if plan else pdgp.build_plan(scenario, **search)
-        structure = pdgp.structure_of(managed)
+        structure, evaluation = pdgp.structure_of(managed), managed.evaluation
     failure = (
         "An objection stands." if plan or managed.grounds.run.valid else "Nobody can add anything."
     )
     ending = "The plan reaches the goal, and no objection stands." if structure.holds else failure
-    text = Lines.of([*structure_lines(structure), ending])
-    say(to_json(msgspec.to_builtins(structure)) if as_json else text)
+    name = managed.candidate.name
+    verdicts = verdict_sentences(evaluation, name) if managed.grounds.run.valid else ()
+    show(
+        as_json,
+        lambda: msgspec.to_builtins(structure),
+        lambda: Lines.of([*structure_lines(structure), ending, *verdicts]),
+    )
     texts = {
         output: str(managed.plan) if structure.holds else None,
         save: save and structure_text(managed, scenario, save),

@@ -1,4 +1,4 @@
-"""`pdgp validate` and `pdgp plan`."""
+"""`pdgp propose`, `pdgp validate` and `pdgp plan`."""
 
 from __future__ import annotations
 
@@ -9,12 +9,50 @@ from typing import Any
 import click
 
 import pdgp
-from pdgp.cli.failures import NEGATIVE
+from pdgp.cli.failures import NEGATIVE, TIMED_OUT
 from pdgp.cli.options import json_option, planner_options, show, time_limited
 from pdgp.cli.process import searching, time_limit
+from pdgp.cli.waiting import tell_progress
 from pdgp.support.errors import InputError
 from pdgp.support.file_kinds import Kind, kind_of
-from pdgp.support.files import create_texts, read_source
+from pdgp.support.files import check_new, create_texts, read_source
+from pdgp.support.wording import counted
+
+
+@click.command()
+@click.argument("scenario")
+@click.option(
+    "-n",
+    "--count",
+    type=click.IntRange(1),
+    default=1,
+    help="Give up to this many, of which none beats another for everyone.",
+)
+@click.option("-o", "--output", metavar="PLANFILE", help="Write the best plan here.")
+@planner_options
+@json_option
+def propose(scenario: str, output: str | None, as_json: bool, **search: Any) -> None:
+    """Find a plan that every agent accepts.
+
+    If there is none, it says which demands collide, and offers a compromise.
+
+    \b
+    Example:
+      pdgp propose example:festival
+    """
+    from pdgp.render.proposed import proposed_json, proposed_text
+
+    def progress(examined: int) -> None:
+        tell_progress(f"{counted(examined, 'plan')} examined")
+
+    check_new(output)
+    with searching(search["timeout"]):
+        proposed = pdgp.propose(scenario, progress=progress, **search)
+    show(as_json, lambda: proposed_json(proposed), lambda: proposed_text(proposed))
+    if output and proposed.plan is not None:
+        create_texts({Path(output): str(proposed.plan)})
+    if proposed.outcome == "timeout":
+        sys.exit(TIMED_OUT)
 
 
 @click.command()

@@ -15,6 +15,7 @@ class _Clock:
         self._terminal = terminal
         self._stopped = threading.Event()
         self._shown = False
+        self.note = ""
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -23,7 +24,8 @@ class _Clock:
             if self._stopped.wait(1):
                 return
             self._shown = True
-            print(f"{CLEAR_LINE}working, {seconds} s", end="", file=self._terminal, flush=True)
+            line = f"working, {seconds} s{self.note}"
+            print(CLEAR_LINE + line, end="", file=self._terminal, flush=True)
 
     def stop(self) -> None:
         if not self._stopped.is_set():
@@ -37,11 +39,11 @@ class _Watched:
 
     def __init__(self, stream: TextIO, clock: _Clock) -> None:
         self._stream = stream
-        self._clock = clock
+        self.clock = clock
 
     def __getattr__(self, name: str) -> Any:
         if name in ("write", "writelines", "flush", "buffer"):
-            self._clock.stop()
+            self.clock.stop()
         return getattr(self._stream, name)
 
 
@@ -49,3 +51,9 @@ def show_waiting() -> None:
     """Count the seconds on standard error, until either output stream is first used."""
     clock = _Clock(sys.stderr)
     sys.stdout, sys.stderr = (cast("TextIO", _Watched(s, clock)) for s in (sys.stdout, sys.stderr))
+
+
+def tell_progress(note: str) -> None:
+    """Show this beside the seconds, if they are being counted."""
+    if isinstance(sys.stderr, _Watched):
+        sys.stderr.clock.note = f", {note}"

@@ -10,7 +10,7 @@ from pdgp.abstract import Audience
 from pdgp.critique.findings import Standing
 from pdgp.evaluation.cases import Case
 from pdgp.scenario.model import GOAL
-from pdgp.solving.asp.program import consequences
+from pdgp.solving.asp.program import answer_sets
 from pdgp.solving.values.conditions import OrderCondition
 from pdgp.solving.values.shares import Share
 
@@ -97,7 +97,7 @@ class Judge:
 
     def _solved(self, cases: list[Case]) -> list[Ruling]:
         rulings = [Ruling() for _ in cases]
-        atoms = consequences("evaluation/acceptance", "".join(self._facts(cases)))
+        (atoms,) = answer_sets("evaluation/acceptance", "".join(self._facts(cases)), 1)
         # Values are numbered from the highest, so this lists them in the audience's order.
         for name, plan, first, *rest in sorted(atoms, key=lambda a: (len(a[2]), a[2])):
             ruling = rulings[int(plan)]

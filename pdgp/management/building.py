@@ -15,12 +15,15 @@ from pdgp.critique.proposals import propose
 from pdgp.management.handovers import handovers
 from pdgp.management.observations import beliefs_of, commitments
 from pdgp.management.plans import Dispute, ManagedPlan
+from pdgp.management.steering import Steering
 from pdgp.planning.pddl.formulas import Connective, Formula, Literal
 from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.tasks import Task
-from pdgp.planning.planners.external import Planner, PlannerGaveUpError, planner_for
+from pdgp.planning.planners.asking import planner_for
+from pdgp.planning.planners.interface import Planner, PlannerGaveUpError
 from pdgp.planning.repair.splicing import continuation
 from pdgp.planning.validation.checker import check_plan
+from pdgp.proposing.search import Failure
 from pdgp.scenario.beliefs import ACTION_PARTS, Topic, differences, fact_topics, statement
 from pdgp.scenario.evidence import View, pooled
 from pdgp.scenario.model import Candidate, Scenario
@@ -49,7 +52,38 @@ def build_plan(
     start = ManagedPlan(scenario, Candidate(name, first, Plan(())), (), ())
     timeout = bounded(timeout)
     with time_allowed(timeout + grace(timeout)):
-        return _JointSearch(planner_for(planner), timeout).run(start)
+        deadline = monotonic() + timeout
+        joint = _JointSearch(planner_for(planner), timeout).run(start)
+        if not joint.grounds.run.valid:
+            return joint
+        # The agents have shared what they know. Their deadlines, norms and values come next.
+        best = Steering(joint, planner, deadline).best(joint)
+    if best is Failure.TIMEOUT:
+        raise TimeLimitError
+    return joint if isinstance(best, Failure) else _without_empty_parts(best)
+
+
+def _without_empty_parts(managed: ManagedPlan) -> ManagedPlan:
+    """The plan without the sub-plans that steering has replaced, or the disputes about them."""
+    kept = {old: new for new, old in enumerate(sorted(set(managed.parts)))}
+    disputes = (each for each in managed.disputes if each.part is None or each.part in kept)
+    return replace(
+        managed,
+        authors=tuple(managed.authors[part] for part in kept),
+        parts=tuple(kept[part] for part in managed.parts),
+        disputes=tuple(d if d.part is None else d._replace(part=kept[d.part]) for d in disputes),
+    )
+
+
+def built_on(
+    managed: ManagedPlan, planner: Planner | str | None, deadline: float
+) -> ManagedPlan | None:
+    """The plan that the agents build together from the steps begun, if it reaches the goal."""
+    if len({each.beliefs for each in managed.scenario.agents.values()}) == 1:
+        return None
+    begun = managed.with_plan(Plan(tuple(s for s in managed.plan.steps if s.start < managed.now)))
+    joint = _JointSearch(planner_for(planner), deadline - monotonic()).run(begun)
+    return joint if joint.grounds.run.valid else None
 
 
 def _views(managed: ManagedPlan) -> dict[str, Task]:
@@ -114,7 +148,7 @@ class _JointSearch:
                 raise TimeLimitError
             beliefs = beliefs_of(managed.scenario, agent)
             try:
-                rest = continuation(beliefs, managed.plan.steps).aiming_at(goals)
+                rest = continuation(beliefs, managed.plan.steps, managed.now).aiming_at(goals)
                 steps = rest.planned(self._planner, min(left, self._per_call))
             except PlannerGaveUpError:
                 continue

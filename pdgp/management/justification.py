@@ -63,6 +63,14 @@ class Justification:
         return read | predicates_under(written, self.run.task.domain.axioms)
 
     @cached_property
+    def _in_values(self) -> set[str]:
+        """The predicates that the values' rules read. They can change a verdict."""
+        rules = (rule for its in self._scenario.values.values() for rule in its)
+        tests = (test for rule in rules for test in (rule.promoted, rule.demoted) if test)
+        written = (atom[0] for test in tests for atom in test.atoms())
+        return predicates_under(written, self.run.task.domain.axioms)
+
+    @cached_property
     def _in_goals(self) -> set[object]:
         return {atom for goal in self.run.task.goals for atom in goal.atoms()}
 
@@ -74,7 +82,7 @@ class Justification:
     def ignores(self, fact: Fact, *, taken_by_all: bool) -> bool:
         """Whether a fact leaves the justification unchanged: nothing reads it, or all expect it."""
         dependencies = set(self.reliances.values())
-        if fact.atom[0] in self._in_norms:
+        if fact.atom[0] in self._in_norms or fact.atom[0] in self._in_values:
             return False
         if not (fact.atom in self._published or any(r.mentions(fact.atom) for r in dependencies)):
             return True

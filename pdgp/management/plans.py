@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from pdgp.critique.critics import author_of
 from pdgp.critique.group import Group
+from pdgp.evaluation.verdicts import Evaluation, evaluate_debate
 from pdgp.management.justification import Justification
 from pdgp.management.observations import (
     Observation,
@@ -24,6 +26,7 @@ from pdgp.planning.pddl.problems import Fact, FragmentReader
 from pdgp.planning.validation.durations import scheduled
 from pdgp.scenario.model import Candidate, Scenario
 from pdgp.scenario.reader import GivenScenario, as_scenario
+from pdgp.support.atoms import Atom
 from pdgp.support.display import Displayable
 from pdgp.support.numbers import Time
 
@@ -70,6 +73,21 @@ class ManagedPlan(Displayable):
         if (known := self.unaffected) and known[0] is self.scenario and known[1] is self.candidate:
             return known[2]
         return Justification(self.scenario, self.candidate)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """Every agent's verdict on the plan."""
+        return evaluate_debate(self.grounds.debate)
+
+    def with_plan(self, plan: Plan) -> ManagedPlan:
+        """A copy with these steps. Any new ones form one more sub-plan, the proposer's."""
+        origins, fresh = step_origins(self.plan, plan), len(self.authors)
+        return replace(
+            self,
+            candidate=self.candidate if plan == self.plan else self.candidate.with_steps(plan),
+            parts=tuple(fresh if origin is None else self.parts[origin] for origin in origins),
+            authors=self.authors + ((self.candidate.by,) if None in origins else ()),
+        )
 
     @cached_property
     def _words(self) -> FragmentReader:
@@ -119,6 +137,20 @@ class ManagedPlan(Displayable):
         taken = self._all_take(fact, observation)
         verdict = self.grounds.would_hold(fact, taken_by_all=taken) if quick else None
         return self.informed(observation).grounds.holds if verdict is None else verdict
+
+
+def step_origins(old: Plan, new: Plan) -> list[int | None]:
+    """For each step of the new plan, the index of the old step that it is, if it is one."""
+    unmoved = {step: index for index, step in enumerate(old.steps)} if old.timed else {}
+    origins = [unmoved.pop(step, None) for step in new.steps]
+    taken, spare = set(origins), dict[Atom, deque[int]]()
+    for index, step in enumerate(old.steps):
+        if index not in taken:
+            spare.setdefault(step.call, deque()).append(index)
+    for position, step in enumerate(new.steps):
+        if origins[position] is None and spare.get(step.call):
+            origins[position] = spare[step.call].popleft()
+    return origins
 
 
 def manage(scenario: GivenScenario, plan: str) -> ManagedPlan:

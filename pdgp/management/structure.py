@@ -62,6 +62,13 @@ class SubPlan(Struct):
     counter_arguments: list[CounterArgument]
 
 
+class AgentVerdict(Struct, forbid_unknown_fields=True):
+    """Whether one agent accepts the plan, and why."""
+
+    verdict: str
+    reasons: list[str]
+
+
 class Structure(Struct, kw_only=True, forbid_unknown_fields=True):
     """A managed plan as plain data, as it is saved."""
 
@@ -80,6 +87,7 @@ class Structure(Struct, kw_only=True, forbid_unknown_fields=True):
     goal: list[Premise]
     disputes: list[Dispute]
     events: list[SharedBelief | Observation]
+    verdicts: dict[str, AgentVerdict] = {}
 
 
 class _Stamp(Struct):
@@ -117,7 +125,9 @@ def structure_of(managed: ManagedPlan) -> Structure:
         part = parts[each.point.steps[0]] if each.point.steps else -1
         counter = CounterArgument(each.by, each.point.message, stands, defences)
         sub_plans[part].counter_arguments.append(counter)
+    judged = {n: each.plans[candidate.name] for n, each in managed.evaluation.audiences.items()}
     return Structure(
+        verdicts={n: AgentVerdict(str(j.verdict), list(j.reasons)) for n, j in judged.items()},
         plan=candidate.name,
         by=candidate.by,
         label=candidate.label,

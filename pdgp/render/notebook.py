@@ -17,6 +17,7 @@ from pdgp.management.plans import ManagedPlan
 from pdgp.management.structure import structure_of
 from pdgp.management.updates import Update
 from pdgp.planning.validation.runs import Run
+from pdgp.proposing.proposals import Proposed
 from pdgp.protocols.pdgp.hearing.verdicts import Hearing
 from pdgp.render.dialogues import check_text, violation_json
 from pdgp.render.drawing import draw
@@ -24,6 +25,7 @@ from pdgp.render.explanations import explanation_text
 from pdgp.render.findings import critique_records, critique_text
 from pdgp.render.hearings import hearing_text
 from pdgp.render.negotiations import negotiation_text, partial_plan_text
+from pdgp.render.proposed import proposed_text
 from pdgp.render.protocols import audit_text
 from pdgp.render.report import verdicts
 from pdgp.render.runs import fault_records, run_text
@@ -55,6 +57,8 @@ def text(result: object) -> str:
             return Lines.of(structure_lines(structure_of(result)))
         case Update():
             return update_text(result)
+        case Proposed():
+            return proposed_text(result)
         case Warrant():
             return warrant_text(result)
         case PartialPlan():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pdgp.planning.pddl.derived import DerivedLiteral
 from pdgp.planning.pddl.plans import Step
-from pdgp.planning.planners.external import FoundPlans
+from pdgp.planning.planners.asking import FoundPlans
 from pdgp.planning.validation.runs import Run
 from pdgp.support.numbers import TOLERANCE, Quantity, Time, show
 from pdgp.support.wording import Lines, counted, listed

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pdgp.abstract.metalevel import Attack
+from pdgp.management.repairing import UpdateOutcome
 from pdgp.management.structure import Structure
-from pdgp.management.updates import Affected, Repair, Update, UpdateOutcome
+from pdgp.management.updates import Affected, Repair, Update
 from pdgp.planning.repair.repairs import Level
 from pdgp.render.drawing import drawn
 from pdgp.render.pictures import MOST_SHOWN, Arrow, Box, Picture, shown_of
-from pdgp.render.verdicts import dropped_text, verdict_sentences
+from pdgp.render.verdicts import dropped_text, verdict_sentences, verdicts_json
 from pdgp.support.errors import unknown
 from pdgp.support.numbers import show
 from pdgp.support.wording import Lines, counted, listed
@@ -24,7 +25,7 @@ _LEVELS = {
 }
 _ENDINGS = {
     UpdateOutcome.UNREACHABLE: "The goal is now out of reach.",
-    UpdateOutcome.NOT_FOUND: "No repair was found: the planner's plans do not pass the check.",
+    UpdateOutcome.NOT_FOUND: "No repair was found: the planner gave up, or its plans will not do.",
     UpdateOutcome.TIMEOUT: "Time ran out before a repair was found. There may be one.",
 }
 
@@ -105,14 +106,13 @@ def update_json(update: Update) -> dict[str, object]:
             **{key: list(map(str, getattr(repair, key))) for key in ("kept", "added", "removed")},
             "plan": str(repair.plan),
             "dropped": repair.dropped,
-            "verdicts": {
-                agent: {
-                    "verdict": opinion.plans[name].verdict,
-                    "reasons": opinion.plans[name].reasons,
-                }
-                for agent, opinion in repair.evaluation.audiences.items()
-            },
+            "verdicts": verdicts_json(repair.evaluation, name),
         },
+        "changed_minds": {
+            agent: verdicts_json(update.after.evaluation, name)[agent]
+            for agent in update.changed_minds
+        },
+        "conflict": update.conflict,
     }
 
 
@@ -150,4 +150,11 @@ def update_text(update: Update) -> str:
         lines += [f"Repaired by {_LEVELS[repair.level]}:", *_difference(update, repair)]
         lines += [dropped_text(name, repair.dropped)] if repair.dropped else []
         lines += verdict_sentences(repair.evaluation, name)
+    if update.changed_minds and not repair:
+        lines.append(f"But the verdict has changed for {listed(update.changed_minds)}:")
+        lines += verdict_sentences(update.after.evaluation, name)
+    if update.conflict:
+        return Lines.of(
+            [*lines, "No repair meets these demands:", *(f"  {s}" for s in update.conflict)]
+        )
     return Lines.of([*lines, *filter(None, [_ENDINGS.get(update.outcome)])])

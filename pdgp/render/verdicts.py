@@ -45,7 +45,7 @@ def _metric(amounts: Amounts) -> float | None:
     return amount_json(next((n for c, n in amounts.items() if c.basis is Basis.METRIC), None))
 
 
-def _compromise_json(compromise: Compromise) -> dict[str, object]:
+def compromise_json(compromise: Compromise) -> dict[str, object]:
     concessions = [
         {
             "agent": each.agent,
@@ -63,6 +63,12 @@ def opinion_json(opinion: Opinion) -> dict[str, object]:
 
     plans = {name: judgement(found) for name, found in opinion.plans.items()}
     return {"order": str(opinion.order), "plans": plans, "chosen": opinion.chosen}
+
+
+def verdicts_json(evaluation: Evaluation, plan: str) -> dict[str, object]:
+    """Every audience's verdict on one plan."""
+    judgements = ((name, each.plans[plan]) for name, each in evaluation.audiences.items())
+    return {name: {"verdict": its.verdict, "reasons": its.reasons} for name, its in judgements}
 
 
 def plans_json(evaluation: Evaluation) -> dict[str, object]:
@@ -91,7 +97,7 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
         "why": evaluation.why,
         "tied": evaluation.tied,
         "ranking": [{"plan": r.plan, "accepted_by": r.accepted_by} for r in evaluation.ranking],
-        "compromise": evaluation.compromise and _compromise_json(evaluation.compromise),
+        "compromise": evaluation.compromise and compromise_json(evaluation.compromise),
         "note": _STATUS_NOTE,
     }
 

@@ -18,7 +18,8 @@ from pdgp.planning.pddl.formulas import (
 from pdgp.planning.pddl.plan_files import read_plan
 from pdgp.planning.pddl.problems import preference_names, read_task
 from pdgp.planning.pddl.tasks import Task
-from pdgp.planning.planners.external import FoundPlans, Planner, find_plans
+from pdgp.planning.planners.asking import FoundPlans, find_plans
+from pdgp.planning.planners.interface import Planner
 from pdgp.planning.validation.validator import validate_plan
 from pdgp.scenario.model import GOAL
 from pdgp.scenario.reader import GivenScenario, as_scenario

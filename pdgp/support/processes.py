@@ -56,7 +56,13 @@ def stop_children() -> None:
         _kill(group)
 
 
-def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = None) -> Finished:
+def run_capped(
+    command: Sequence[str],
+    seconds: float,
+    megabytes: int | None = None,
+    *,
+    folder: str | None = None,
+) -> Finished:
     """Run a command to its end or to the time limit, and leave none of its children behind."""
     import resource
 
@@ -78,6 +84,7 @@ def run_capped(command: Sequence[str], seconds: float, megabytes: int | None = N
         try:
             process = subprocess.Popen(
                 command,
+                cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=errors,

@@ -24,6 +24,7 @@ RUNS = {
     "compile": ("delivery.toml --as dung --to apx", "delivery.toml domain.pddl"),
     "init": ("domain.pddl problem.pddl van.plan", "domain.pddl van.plan"),
     "questions": ("", ""),
+    "propose": ("delivery.toml --timeout 20", "delivery.toml problem.pddl"),
     "validate": ("domain.pddl problem.pddl van.plan", ""),
     "plan": ("delivery.toml --agent driver -n 1 --timeout 20", "delivery.toml problem.pddl"),
     "build": ("relay.toml", "relay.toml domain.pddl"),

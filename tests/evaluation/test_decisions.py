@@ -138,6 +138,10 @@ def test_dialogues_and_their_transcripts_reach_the_same_decision(seed, strategy,
     for name in accepted - scenario.plans.keys():  # A refinement must stand as a plan of its own.
         refined = played.record.proposals[name]
         steps = {"steps": refined.written, "promotes": []}
+        if not refined.origin:  # An agent's own new plan, which declares nothing.
+            added = {"plans": {name: steps | {"amounts": {"jobs": 0}}}}
+            assert name in unanimous(pdgp.evaluate(pdgp.change_scenario(scenario, added)))
+            continue
         wary = {agent: {"expects": {refined.origin: {"promotes": []}}} for agent in scenario.agents}
         changed = pdgp.change_scenario(scenario, {"plans": {refined.origin: steps}, "agents": wary})
         assert refined.origin in unanimous(pdgp.evaluate(changed))

@@ -66,13 +66,14 @@ def test_a_dispute_that_no_side_could_win_for_the_plan_rejects_it():
 def test_nobody_proposes_what_it_knows_cannot_be_done():
     knows = {"believes": [f"(not (licensed {firm}))" for firm in tenders.FIRMS], "evidence": ["*"]}
     played = pdgp.simulate(scenario({"a": knows, "b": {}, "c": {}}, {"P": hiring("x", by="a")}))
-    assert (played.proposals, played.agreed, played.record.state.stage) == ([], None, "Closing")
+    assert {each.by for each in played.proposals} == {"b"}  # It tries plans of its own, in vain.
+    assert (played.agreed, played.record.state.stage) == (None, "Closing")
 
 
 def test_an_agent_that_has_put_no_question_still_rejects_what_it_would_reject():
     case = scenario({"a": {}, "b": DOUBTER}, {"P": hiring("x", by="a")})
     played = pdgp.simulate(case, strategy=lambda inquiry: None)
-    assert (played.questions, played.agreed, said(played, "accept")) == (0, None, [])
+    assert (played.questions, played.proposals[0]) == (0, ("a", "P", "rejected"))
 
 
 def test_a_proposer_restates_its_claims_when_evidence_changes_them():

@@ -14,11 +14,12 @@ from recipes import RECIPES
 
 import pdgp
 from pdgp import Observation
-from pdgp.management import updates
+from pdgp.management import repairing
 from pdgp.planning.pddl.plans import Plan
 from pdgp.planning.pddl.problems import Fact, with_facts
 from pdgp.planning.pddl.tasks import show_value
-from pdgp.planning.planners.external import PlannerGaveUpError, kairos_planner
+from pdgp.planning.planners.interface import PlannerGaveUpError
+from pdgp.planning.planners.kairos import kairos_planner
 from pdgp.planning.planners.lookahead import short_planner
 from pdgp.planning.validation.checker import check_plan, history_up_to
 from pdgp.planning.validation.dependencies import Dependencies
@@ -141,7 +142,7 @@ def learn(cli, tmp_path):
 
 @pytest.mark.parametrize("with_kairos", [True, False])
 def test_a_closed_road_replaces_only_the_drive(learn, monkeypatch, with_kairos):
-    monkeypatch.setattr(updates, "find_spec", lambda name: with_kairos)
+    monkeypatch.setattr(repairing, "find_spec", lambda name: with_kairos)
     found = learn(f"(not {haulage.DOUBTED})", "-o new.plan")
     repair, old = found["repair"], list(map(str, pdgp.read_plan("direct.plan").steps))
     assert (found["holds"], repair["level"], repair["kept"], repair["removed"]) == (

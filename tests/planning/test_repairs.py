@@ -10,7 +10,7 @@ from effort import scaled
 from hypothesis import given, settings, strategies as st
 
 import pdgp
-from pdgp.planning.planners.external import kairos_planner
+from pdgp.planning.planners.kairos import kairos_planner
 from pdgp.planning.planners.lookahead import fewest_steps, short_planner
 from pdgp.planning.repair import repairs
 from pdgp.support.numbers import Time

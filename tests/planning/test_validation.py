@@ -286,7 +286,6 @@ def test_a_planner_command_is_run_and_its_plan_rechecked(tmp_path):
     assert ([str(run.plan) for run in found.plans], len(found.discarded)) == ([PLAN + "\n"], 1)
 
 
-def test_without_kairos_the_error_says_how_to_install_it(monkeypatch):
+def test_without_kairos_a_small_task_is_still_planned(monkeypatch):
     monkeypatch.setitem(sys.modules, "kairos", None)
-    with pytest.raises(pdgp.InputError, match="pip install kairos-planner"):
-        pdgp.find_plans(pdgp.parse_problem(PROBLEM, pdgp.parse_domain(DOMAIN)))
+    assert pdgp.find_plans(pdgp.parse_problem(PROBLEM, pdgp.parse_domain(DOMAIN))).plans[0].valid

@@ -109,7 +109,7 @@ class Debater:
                 return self._say(L.PROPOSE, offer.name, content=content_of(offer))
             if inquiry := self._inquire(self._policy.open_questions()):
                 return inquiry
-            if self._rankings is None and lull >= 2:
+            if self._rankings is None and lull >= 2 and state.accepted:
                 self._rankings = self._policy.rankings()
             if ranking := next(self._rankings or iter(()), None):
                 return self._say(ranking[0], ranking[1], other=ranking[2])

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import count
 
 from pdgp.abstract import Audience
+from pdgp.agents.pdgp.inventions import invented
 from pdgp.agents.pdgp.own_case import own_case, weak_points
 from pdgp.agents.pdgp.public_record import PdgpRecord
 from pdgp.agents.pdgp.repairs import repaired
@@ -27,6 +28,7 @@ from pdgp.scenario.model import GOAL, Agent, Candidate
 
 # A repaired plan can fall and be repaired again, so a limit is what ends the dialogue.
 _MOST_REVISIONS = 3
+_MOST_INVENTIONS = 3
 
 
 class Policy:
@@ -50,6 +52,7 @@ class Policy:
         self._inquired: set[tuple[str, Agent]] = set()
         self._revisions: list[Candidate] | None = None
         self._revision: dict[str, int] = {}
+        self._inventions_left = _MOST_INVENTIONS
 
     def _audience(self) -> Audience:
         return self._appraise.scenario.audience(self._me.name)
@@ -75,7 +78,23 @@ class Policy:
                 if offer := self._acceptable(name):
                     return offer
                 self._withheld[name] = beliefs
-        return self._next_revision() if lull or self._revisions else None
+        revision = self._next_revision() if lull or self._revisions else None
+        # The second lull comes only once everyone has had the chance to repair its own plans.
+        return revision or (self._next_invention() if lull >= 2 else None)
+
+    def _next_invention(self) -> Proposal | None:
+        """A plan of its own making, if no plan has been accepted."""
+        record = self._record
+        if record.state.accepted or not self._inventions_left:
+            return None
+        plan = invented(self._appraise.scenario, self._witness.settled, record)
+        self._inventions_left = 0 if plan is None else self._inventions_left - 1
+        if plan is None:
+            return None
+        taken = {*record.agenda, *record.proposals, *self._own}
+        name = next(name for n in count(1) if (name := f"new{n}") not in taken)
+        self._own[name] = Candidate(name, self._me.name, plan)
+        return self._acceptable(name)
 
     def open_questions(self) -> list[Topic]:
         """The topics on which others' evidence might make it accept a plan that it has withheld."""

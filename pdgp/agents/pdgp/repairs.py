@@ -10,6 +10,7 @@ from pdgp.critique.proposals import Proposal
 from pdgp.dialogue.terms import Term
 from pdgp.evaluation.acceptance import Judge
 from pdgp.planning.pddl.plans import Plan
+from pdgp.planning.planners.asking import planner_for
 from pdgp.planning.planners.lookahead import short_planner
 from pdgp.planning.repair.repairs import locally_repaired
 from pdgp.planning.repair.tightening import tightened
@@ -22,7 +23,7 @@ from pdgp.scenario.model import Agent, Candidate, Scenario
 
 
 def _repairs(run: Run) -> Iterator[Plan]:
-    if not run.valid and (repaired := locally_repaired(run, short_planner)):
+    if not run.valid and (repaired := locally_repaired(run, planner_for(short_planner))):
         yield (run := repaired).plan
     if run.valid:
         yield tightened(run).plan

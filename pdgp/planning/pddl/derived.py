@@ -56,7 +56,7 @@ def strata(axioms: Axioms) -> dict[str, int]:
         (name, *use)
         for name, rules in axioms.items()
         for rule in rules
-        for use in _polarities(rule.body, False)
+        for use in polarities(rule.body, False)
         if use[0] in axioms
     ]
     levels, settled = dict.fromkeys(axioms, 0), False
@@ -74,16 +74,16 @@ def strata(axioms: Axioms) -> dict[str, int]:
     return levels
 
 
-def _polarities(formula: Formula, negated: bool) -> Iterator[tuple[str, bool]]:
+def polarities(formula: Formula, negated: bool) -> Iterator[tuple[str, bool]]:
     """Each predicate that occurs in a formula, with whether it occurs negated."""
     if isinstance(formula, Literal):
         yield formula.atom[0], formula.positive == negated
     elif isinstance(formula, Quantified):
-        yield from _polarities(formula.body, negated)
+        yield from polarities(formula.body, negated)
     elif isinstance(formula, Connective):
         for position, part in enumerate(formula.parts):
             flips = formula.word in ("not", "imply") and position == 0
-            yield from _polarities(part, negated != flips)
+            yield from polarities(part, negated != flips)
 
 
 class DerivedLiteral(Formula, frozen=True):

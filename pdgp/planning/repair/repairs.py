@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.tasks import Task
-from pdgp.planning.planners.external import Planner
+from pdgp.planning.planners.interface import Planner
 from pdgp.planning.planners.lookahead import fewest_steps
 from pdgp.planning.planners.steering import favouring, with_original_names
 from pdgp.planning.repair.damage import Damage, Gap
@@ -43,7 +43,7 @@ from pdgp.support.errors import PdgpError, TimeLimitError
 from pdgp.support.numbers import Time
 
 _SPARE_ROUNDS, _FEW_CHANGES = 8, 4
-_SHORTEST_TRY = 1.0
+_SHORTEST_TRY = 0.25
 _LARGE_SHARE = 0.25
 
 

@@ -11,7 +11,7 @@ from pdgp.planning.pddl.actions import Action, Moment
 from pdgp.planning.pddl.formulas import Connective, Formula, Literal
 from pdgp.planning.pddl.plans import Plan, Step
 from pdgp.planning.pddl.tasks import Task, TimedLiteral
-from pdgp.planning.planners.external import Planner
+from pdgp.planning.planners.interface import Planner
 from pdgp.planning.validation.checker import check_plan, history_up_to
 from pdgp.planning.validation.durations import scheduled
 from pdgp.planning.validation.history import History

@@ -68,12 +68,12 @@ def including(*names: str) -> str:
     return "".join(f"#include {String(str(encoding_path(name)))}." for name in names)
 
 
-def consequences(encoding: str, facts: str) -> list[list[str]]:
-    """The atoms shown by an encoding with one answer set, each as its name and its arguments."""
-    clingo = control(including(encoding), facts)  # The handle does not keep it alive.
+def answer_sets(encoding: str, facts: str, most: int) -> list[list[list[str]]]:
+    """The atoms shown in each of the first answer sets, each as its name and its arguments."""
+    clingo = control(including(encoding), facts, [str(most)])  # The handle does not keep it alive.
     with clingo.solve(yield_=True) as handle:
-        # Splitting the model's text is many times faster than visiting its symbols.
-        return [re.findall(r"\w+", atom) for atom in str(next(iter(handle))).split()]
+        # Splitting a model's text is many times faster than visiting its symbols.
+        return [[re.findall(r"\w+", atom) for atom in str(model).split()] for model in handle]
 
 
 def truths(model: Model, literals: Ints) -> Mask:
