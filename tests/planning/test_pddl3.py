@@ -355,3 +355,12 @@ def test_preferences_count_whether_or_not_a_step_gives_its_vars(step):
 def test_a_second_metric_is_refused():
     with pytest.raises(pdgp.InputError, match="second :metric"):
         task("", more="(:metric minimize (f)) (:metric maximize (h))")
+
+
+@pytest.mark.parametrize(("start", "makespan"), [("5.197", Decimal("6.198")), ("5.1", None)])
+def test_a_planners_rounding_does_not_spoil_its_plan(start, makespan):
+    actions = lasting("fly", "5.198", does="(at end (p))")
+    actions += lasting("board", 1, "(over all (p))", "(at end (g))")
+    offered = pdgp.parse_plan(f"0: (fly) [5.198]\n{start}: (board) [1]")
+    found = pdgp.find_plans(task(actions, goal="(g)"), 1, planner=lambda task, seconds: offered)
+    assert (found.plans[0].makespan if found.plans else None) == makespan

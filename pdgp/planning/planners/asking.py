@@ -27,7 +27,7 @@ from pdgp.planning.planners.kairos import POLISH_SECONDS, kairos_planner
 from pdgp.planning.planners.steering import barring, with_times_loosened
 from pdgp.planning.validation.checker import check_plan
 from pdgp.planning.validation.durations import scheduled
-from pdgp.planning.validation.rescheduling import without_gaps
+from pdgp.planning.validation.rescheduling import without_gaps, without_rounding
 from pdgp.planning.validation.runs import Run
 from pdgp.support.atoms import Atom
 from pdgp.support.deadlines import bounded, grace, time_allowed
@@ -51,13 +51,13 @@ def _ask(planner: Planner, task: Task, seconds: float) -> Plan | None:
     deadline, loose = monotonic() + seconds, with_times_loosened(task)
     if (plan := planner(loose, seconds)) is None:
         return None
-    plan = without_gaps(task, scheduled(task, plan), order_in=loose)
+    plan = without_gaps(task, without_rounding(loose, scheduled(task, plan)), order_in=loose)
     if loose is task or check_plan(task, plan).valid:
         return plan
     # That plan really needs the extra time. With the true times, finding none is no proof.
     if (plan := planner(task, max(deadline - monotonic(), 0.01))) is None:
         raise PlannerGaveUpError
-    return without_gaps(task, scheduled(task, plan))
+    return without_gaps(task, without_rounding(task, scheduled(task, plan)))
 
 
 def other_plans(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import heappop, heappush
 
 from pdgp.planning.pddl.actions import Action, Moment
 from pdgp.planning.pddl.plans import Plan, Step
@@ -85,3 +86,23 @@ def _delay(
             known = latest.setdefault(atom, {})
             known[use, phase] = max(known.get((use, phase), (time, index)), (time, index))
     return moved
+
+
+def without_rounding(task: Task, plan: Plan) -> Plan:
+    """The plan, mended if it fails only because its times were rounded when they were printed.
+
+    A step that starts just as another ends can then seem to start 0.001 too soon.
+    """
+    if not plan.timed or not any(s.duration for s in plan.steps) or check_plan(task, plan).valid:
+        return plan
+    running: list[tuple[Time, Time]] = []  # When each step ends, as printed and as moved.
+    steps, delay = [], Time(0)
+    for step in sorted(plan.steps, key=lambda step: step.start):
+        while running and running[0][0] <= step.start + TOLERANCE:
+            printed, moved = heappop(running)
+            delay = max(delay, moved - min(printed, step.start))
+        steps.append(Step(step.call, step.start + delay, step.duration))
+        if step.duration and step.duration > TOLERANCE:
+            heappush(running, (step.end, steps[-1].end))
+    mended = Plan(tuple(steps))
+    return mended if check_plan(task, mended).valid else plan
