@@ -44,7 +44,7 @@ def flipped(rng, run):
     moments = [
         t + d for step in run.plan.steps for t in (step.start, step.end) for d in (0, Time("0.5"))
     ]
-    return Fact(atom, value, rng.choice([None, rng.choice(moments) or None]))
+    return Fact(atom, value, rng.choice([None, rng.choice(moments or [0]) or None]))
 
 
 def runs():
@@ -128,7 +128,9 @@ def test_holds_equals_a_full_recheck_and_every_repair_is_valid(recipe, seed):
             executed = [
                 {s for s in p.steps if s.start < informed.now} for p in (managed.plan, repair.plan)
             ]
-            assert executed[0] == executed[1]
+            run = informed.grounds.run
+            failed = {run.plan.steps[f.step] for f in run.faults if f.step is not None}
+            assert executed[0] - failed == executed[1]
         managed = result.after
 
 
