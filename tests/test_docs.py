@@ -101,6 +101,8 @@ def save_files(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, cli, monkeypatch):
+    if page.name == "proposing.md":  # It shows a proof, which pdgp's own planner cannot give.
+        pytest.importorskip("kairos")
     save_files(page)
     text = page.read_text(encoding="utf-8")
     assert text == regenerated(text), "run python tests/test_docs.py"
