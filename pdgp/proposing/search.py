@@ -118,13 +118,13 @@ class PlanSearch:
         A plan can meet every demand and yet not be `accepted`, for a harm that is only declared.
         It must not have the same steps as one of those in `besides`.
         """
-        old = list(map(_calls, besides))
+        old = {plan.calls for plan in besides}
 
         def fits(option: ExaminedPlan) -> bool:
             works = all(f.question is FaultKind.CONSTRAINT for r in option.runs for f in r.faults)
             stands = option.case.sound if sound else works
             met = stands and all(each.is_met(option) for each in demands)
-            met = met and not (old and _calls(option.runs[0].plan) in old)
+            met = met and not (old and option.runs[0].plan.calls in old)
             return met and (not accepted or self.is_accepted(option))
 
         if known := next(filter(fits, self.options), None):
@@ -238,17 +238,13 @@ class PlanSearch:
             candidate = replace(self._like, name=next(self._names), plan=plan)
             # What is declared against a listed plan holds for the same steps under a new name.
             for each in self.group.scenario.plans.values():
-                if each.plan and _calls(each.plan) == _calls(plan) and not self._like.origin:
+                if each.plan and each.plan.calls == plan.calls and not self._like.origin:
                     twin = each.with_steps(plan)
                     candidate = replace(
                         twin, name=candidate.name, by=candidate.by, label="", origin=each.name
                     )
             self._examined[plan] = self.examine(candidate)
         return self._examined[plan]
-
-
-def _calls(plan: Plan) -> list[tuple[str, ...]]:
-    return sorted(step.call for step in plan.steps)
 
 
 def _stretched(steps: Sequence[Step], longer: Sequence[Step], now: Time) -> list[Step]:

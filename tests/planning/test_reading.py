@@ -294,6 +294,8 @@ def test_what_surrounds_a_pasted_plan_is_no_part_of_it(text):
         ("Found Plan:\n0.0: (go a b)\n\nPlan-Length:2\n", "counts 2 steps"),
         ("Found Plan:\n0: (go a b)\n0: -----waiting---- [15.0]\n", "PDDL+ process"),
         ("Solution found!\ngo a b (1)\n", "cut short"),
+        ("ff: found legal plan as follows\nstep 0: GO A B\n\n 1 GO B C\n", "cannot read a step"),
+        ("Found new plan:\n0: (a)\n1: (b)\nRescheduled Plan:\n0: (a)\n", "lost steps"),
         (";; Problem unsolvable!\n", "found no plan"),
         ("Loading the domain\n(go a b)\n", "keep only the steps"),
     ],

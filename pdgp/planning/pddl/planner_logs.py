@@ -43,6 +43,7 @@ _LIKE_A_STEP = re.compile(
     r"""\s*+(?:step\s)?\s*+[-+]?[0-9.,]*+\s*+[:;]?\s*+\((?!g\))\s*+\w  # but not OPTIC's (G)
        |\s*+(?:step\s)?\s*+[-+]?[0-9][0-9.,o]*+\s*+:\s*+\w
        |[\w\s.-]*+\)\s*+$
+       |\s*+[0-9]++\s++[a-z][\w\s-]*+$  # FF's step without its colon
        |(?!\[t=)[^=]*(?:\[[0-9.,\s]++\]|\s\([0-9]++\))\s*+$""",
     re.VERBOSE,
 )
@@ -80,6 +81,11 @@ def plan_in_log(source: Source) -> Plan | None:
         raise InputError("no plan follows this line", "is the log cut short?", place)
     plan = plan_of(source, steps)
     _check_length(source, section, plan)
+    if header.text.startswith("rescheduled") and len(headers) > 1:  # TFD has just printed it once.
+        before = _steps_in_log(source, lines[headers[-2].number : header.number - 1], strict=False)
+        if len(before) > len(steps):
+            cause = "this plan has lost steps in being rescheduled"
+            raise InputError(cause, "is the log cut short?", source.line(header.number))
     if len(steps) < len(used):
         where = Place(source.name, (steps or [header])[0].number)
         which = "first" if from_pdgp else "last"

@@ -43,5 +43,10 @@ class Plan(Struct, frozen=True):
             return Time(len(self.steps))
         return max((step.end for step in self.steps), default=Time(0))
 
+    @property
+    def calls(self) -> tuple[Atom, ...]:
+        """Its steps' calls, sorted, so that plans with the same steps have the same."""
+        return tuple(sorted(step.call for step in self.steps))
+
     def __str__(self) -> str:
         return "".join(f"{step if self.timed else step.text}\n" for step in self.steps)

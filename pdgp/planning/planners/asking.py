@@ -67,7 +67,7 @@ def other_plans(
 
     It yields after every call to the planner, which gets `each` seconds: None if nothing new came.
     """
-    deadline, seen = monotonic() + seconds, {_calls(plan)}
+    deadline, seen = monotonic() + seconds, {plan.calls}
     queue = deque(frozenset([step.call]) for step in reversed(plan.steps))
     tried: set[frozenset[Atom]] = set()
     while queue and (left := deadline - monotonic()) > 0:
@@ -78,16 +78,12 @@ def other_plans(
             found = planner(barring(task, barred), min(left, each))
         except (PlannerGaveUpError, TimeLimitError, InputError):
             found = None  # Barring needs negative preconditions, which not every planner reads.
-        if found is None or _calls(found) in seen:
+        if found is None or found.calls in seen:
             yield None
             continue
-        seen.add(_calls(found))
+        seen.add(found.calls)
         queue.extend(barred | {step.call} for step in reversed(found.steps))
         yield found
-
-
-def _calls(plan: Plan) -> tuple[Atom, ...]:
-    return tuple(sorted(step.call for step in plan.steps))
 
 
 class FoundPlans(NamedTuple):
